@@ -1,4 +1,4 @@
-// All that the kernels ask of CUDA beyond its built-ins. tests/emulator has a twin for the CPU.
+// All that the kernels ask of CUDA beyond its built-ins. The emulator in tests/ has a twin.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -34,20 +34,26 @@ Capacity capacity_for(Kernel kernel) {
 }
 
 template <class Kernel>
-Index resident_blocks(Kernel kernel, int threads) {
+void allow_shared_memory(Kernel kernel, Index bytes) {
+  if (constexpr Index without_asking = 48 << 10; bytes > without_asking) {
+    // Always the most, so that two host threads cannot undo each other's setting.
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)));
+  }
+}
+
+template <class Kernel>
+Index resident_blocks(Kernel kernel, int threads, Index shared_bytes = 0) {
+  allow_shared_memory(kernel, shared_bytes);
   int each = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, 0));
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes));
   return Index{each} * device_attribute(cudaDevAttrMultiProcessorCount);
 }
 
 template <class Kernel, class... Arguments>
 void launch(Kernel kernel, const Grid& grid, void* stream, const Arguments&... arguments) {
   require_argument(grid.blocks <= std::numeric_limits<int>::max());
-  if (constexpr Index without_asking = 48 << 10; grid.shared_bytes > without_asking) {
-    // Always the most, so that two host threads cannot undo each other's setting.
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin)));
-  }
+  allow_shared_memory(kernel, grid.shared_bytes);
   cudaLaunchAttribute attribute{};
   if (grid.is_resident) {
     attribute.id = cudaLaunchAttributeCooperative;
@@ -145,6 +151,19 @@ __device__ inline double rough_reciprocal(double value) {
 __device__ inline void sync_cluster() {
 #if __CUDA_ARCH__ >= 900
   cooperative_groups::this_cluster().sync();
+#endif
+}
+
+/// A barrier in two halves that orders no writes, and so need not wait for memory.
+__device__ inline void arrive_in_cluster() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("barrier.cluster.arrive.relaxed;" ::: "memory");
+#endif
+}
+
+__device__ inline void wait_for_arrivals() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("barrier.cluster.wait;" ::: "memory");
 #endif
 }
 

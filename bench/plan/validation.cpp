@@ -85,7 +85,7 @@ Rows banded_rows(Family family) {
       {family, {"dominant"}, many(3, {1023, 1025}), other_pair},
       {family, recipes_of(family), {{4}, {512}, {1025}, {65, 33}}},
       {family, {"needs_pivoting"}, {{8193}, {65537}, {129, 1, 33}}, one_pair},
-      // Too long for one pass, with a right-hand side left over from every bundle.
+      // A shared matrix that is too long for one pass.
       {family, {"dominant"}, {{20001, 1, 5}}},
       // So many systems take a kernel of their own.
       {family,

@@ -33,7 +33,9 @@ class March {
       Step panel;
       eliminate(panel, passed, start, number);
       for_each_field([&](int i, int j, int field) {
-        passed[field] = panel.get(Step::rows - M::width + i, Step::unknowns - M::seam + j);
+        const int row = Step::rows - M::width + i;
+        passed[field] =
+            j < M::seam ? panel.get(row, Step::unknowns - M::seam + j) : panel.side[row];
       });
     }
     // A zero pivot has spread to all that came after it.
@@ -47,16 +49,16 @@ class March {
       Step panel;
       eliminate(panel, passed, start, number);
 #pragma unroll
-      for (int j = 0; j < M::seam; ++j) panel.x[Step::unknowns - M::seam + j][0] = later[j];
+      for (int j = 0; j < M::seam; ++j) panel.x[Step::unknowns - M::seam + j] = later[j];
       panel.expand();
 #pragma unroll
-      for (int j = 0; j < M::seam; ++j) later[j] = panel.x[M::seam + j][0];
+      for (int j = 0; j < M::seam; ++j) later[j] = panel.x[M::seam + j];
       // Only this panel's own rows, since x may be b, which the one before has yet to read.
       auto at = rows_.moved(start, number * Count);
       const int left = rows_.rows_from(number * Count);
 #pragma unroll
       for (int i = 0; i < Count; ++i, at = rows_.moved(at, 1)) {
-        if (i < left) *rows_.output(at, 0) = panel.x[M::seam + M::width + i][0];
+        if (i < left) *rows_.output(at) = panel.x[M::seam + M::width + i];
       }
     }
   }
@@ -82,7 +84,8 @@ class March {
   __device__ __forceinline__ void eliminate(Step& panel, const T (&passed)[fields],
                                             const Cursor& start, Index number) const {
     for_each_field([&](int i, int j, int field) {
-      panel.set(M::width + i, j < M::seam ? M::seam + j : Step::unknowns, passed[field]);
+      if (j < M::seam) panel.set(M::width + i, M::seam + j, passed[field]);
+      if (j == M::seam) panel.side[M::width + i] = passed[field];
     });
     typename Rows<M>::Row given[Count] = {};
     const int left = rows_.rows_from(number * Count);

@@ -6,29 +6,32 @@
 namespace solverbench::kernels {
 
 /// A node has three lives. It holds its equations; then, once merged into its left neighbour, those
-/// that give the seam between the two; and then that seam's values.
+/// that give the seam between the two; and then that seam's values. With a shared matrix it also
+/// keeps the factors of that merge.
 template <class M>
 struct Node {
   using T = typename M::Value;
-  static constexpr int seam = M::seam;
+  using Merge = Panel<M, M::seam>;
+  static constexpr int seam = M::seam, width = M::width;
   /// Without pivoting, the outer half of each seam takes no part in a merge.
-  static constexpr int reach = M::stable ? 2 * seam : 3 * M::width;
-  static constexpr int pivot_reach = M::stable ? 2 * seam : seam;
-  static constexpr int pivot_fields = seam * pivot_reach + seam * (seam - 1) / 2;
+  static constexpr int coefficient_fields = seam * (M::stable ? 2 * seam : 3 * width);
+  static constexpr int pivot_fields = seam * (M::stable ? 2 * seam : seam) + seam * (seam - 1) / 2;
+  static constexpr int factor_fields =
+      2 * seam * seam - seam * (seam - 1) / 2 + (M::stable ? 1 : -width * width);
   static constexpr int fields =
-      seam * M::columns + (pivot_fields > seam * reach ? pivot_fields : seam * reach);
+      seam + std::max(coefficient_fields, pivot_fields + (M::shared ? factor_fields : 0));
 
   T* first;
   Index stride = 1;  ///< Between fields.
 
   __device__ T& field(int number) const { return first[number * stride]; }
   /// A right-hand side, and in the end a value of the left seam.
-  __device__ T& side(int equation, int column) const { return field(column * seam + equation); }
+  __device__ T& side(int equation) const { return field(equation); }
 
   /// Calls `visit(equation, unknown, field)` for each coefficient.
   template <class Visit>
   __device__ __forceinline__ void for_each_coefficient(Visit visit) const {
-    int next = seam * M::columns;
+    int next = seam;
 #pragma unroll
     for (int equation = 0; equation < seam; ++equation) {
 #pragma unroll
@@ -38,30 +41,22 @@ struct Node {
     }
   }
 
-  /// Calls `visit(row, column, field)` for each entry of a merge's pivot rows.
+  /// Calls `visit(i, side(i))` for each.
   template <class Visit>
-  __device__ __forceinline__ void for_each_pivot_entry(Visit visit) const {
-    using Merge = Panel<M, seam>;
-    int next = seam * M::columns;
+  __device__ __forceinline__ void for_each_side(Visit visit) const {
 #pragma unroll
-    for (int k = 0; k < seam; ++k) {
-#pragma unroll
-      for (int j = 0; j < Merge::unknowns; ++j) {
-        const bool is_outer = j < M::width || j >= Merge::unknowns - M::width;
-        if ((j < seam || j > seam + k) && (M::stable || !is_outer))
-          visit(Merge::pivot_row(k), j, field(next++));
-      }
-#pragma unroll
-      for (int c = 0; c < M::columns; ++c)
-        visit(Merge::pivot_row(k), Merge::unknowns + c, side(k, c));
-    }
+    for (int i = 0; i < seam; ++i) visit(i, side(i));
   }
 
   /// Into a panel's rows and columns from `offset` on.
   template <class P>
   __device__ __forceinline__ void load(P& panel, int offset) const {
     for_each_coefficient([&](int i, int j, T value) { panel.set(offset + i, offset + j, value); });
-    for_each_side([&](int i, int c) { panel.set(offset + i, P::unknowns + c, side(i, c)); });
+    load_sides(panel, offset);
+  }
+  template <class P>
+  __device__ __forceinline__ void load_sides(P& panel, int offset) const {
+    for_each_side([&](int i, T value) { panel.side[offset + i] = value; });
   }
 
   /// Takes what is left of a condensed panel.
@@ -70,38 +65,88 @@ struct Node {
     for_each_coefficient([&](int i, int j, T& value) {
       value = panel.get(P::remainder_row(i), j < seam ? j : P::unknowns - 2 * seam + j);
     });
-    for_each_side(
-        [&](int i, int c) { side(i, c) = panel.get(P::remainder_row(i), P::unknowns + c); });
+    store_sides(panel);
+  }
+  template <class P>
+  __device__ __forceinline__ void store_sides(const P& panel) const {
+    for_each_side([&](int i, T& value) { value = panel.side[P::remainder_row(i)]; });
+  }
+
+  /// The rows of a merge that give the seam between its two nodes.
+  __device__ __forceinline__ void load_pivot_coefficients(Merge& panel) const {
+    for_each_pivot_entry([&](int i, int j, T value) { panel.set(i, j, value); });
+  }
+  __device__ __forceinline__ void store_pivot_rows(const Merge& panel) const {
+    for_each_pivot_entry([&](int i, int j, T& value) { value = panel.get(i, j); });
+    store_pivot_sides(panel);
+  }
+  __device__ __forceinline__ void store_pivot_sides(const Merge& panel) const {
+    for_each_side([&](int k, T& value) { value = panel.side[Merge::pivot_row(k)]; });
+  }
+
+  /// All that `replay` needs of a merge.
+  __device__ __forceinline__ void load_factors(Merge& panel) const {
+    for_each_factor([&](int i, int j, T value) { panel.set(i, j, value); });
+    if constexpr (M::stable) panel.set_swaps(swaps());
+  }
+  __device__ __forceinline__ void store_factors(const Merge& panel) const {
+    for_each_factor([&](int i, int j, T& value) { value = panel.get(i, j); });
+    if constexpr (M::stable) swaps() = panel.swaps();
   }
 
   /// The seam's values, to or from a panel's x at `offset`.
   template <class P>
   __device__ __forceinline__ void load_seam(P& panel, int offset) const {
-    for_each_side([&](int i, int c) { panel.x[offset + i][c] = side(i, c); });
+    for_each_side([&](int i, T value) { panel.x[offset + i] = value; });
   }
   template <class P>
   __device__ __forceinline__ void store_seam(const P& panel, int offset) const {
-    for_each_side([&](int i, int c) { side(i, c) = panel.x[offset + i][c]; });
+    for_each_side([&](int i, T& value) { value = panel.x[offset + i]; });
+  }
+
+ private:
+  template <class Visit>
+  __device__ __forceinline__ void for_each_pivot_entry(Visit visit) const {
+    int next = seam;
+#pragma unroll
+    for (int k = 0; k < seam; ++k) {
+#pragma unroll
+      for (int j = 0; j < Merge::unknowns; ++j) {
+        const bool is_outer = j < width || j >= Merge::unknowns - width;
+        if ((j < seam || j > seam + k) && (M::stable || !is_outer))
+          visit(Merge::pivot_row(k), j, field(next++));
+      }
+    }
   }
 
   template <class Visit>
-  __device__ __forceinline__ static void for_each_side(Visit visit) {
+  __device__ __forceinline__ void for_each_factor(Visit visit) const {
+    int next = seam + pivot_fields;
 #pragma unroll
-    for (int k = 0; k < seam * M::columns; ++k) visit(k % seam, k / seam);
+    for (int k = 0; k < seam; ++k) {
+#pragma unroll
+      for (int row = 0; row < Merge::rows; ++row) {
+        const bool was_pivot = row >= width && row < Merge::pivot_row(k);
+        if (!was_pivot && (row < seam || M::reaches(row - seam, k)))
+          visit(row, seam + k, field(next++));
+      }
+    }
   }
+
+  __device__ unsigned& swaps() const { return reinterpret_cast<unsigned&>(field(fields - 1)); }
 };
 
-/// The nodes that tiles hand on in the workspace, each with one right-hand side. After a system's
+/// The nodes that tiles hand on in the workspace, each with a matrix of its own. After a system's
 /// last node stands one more, for the last seam.
 template <class M>
 struct NodeArray {
-  using Single = Method<typename M::Value, M::width, M::stable, 1>;
+  using Unshared = Method<typename M::Value, M::width, M::stable>;
 
   typename M::Value* data;
   Index systems, count;
 
-  Index size() const { return Node<Single>::fields * systems * (count + 1); }
-  __device__ Node<Single> at(Index system, Index number) const {
+  Index size() const { return Node<Unshared>::fields * systems * (count + 1); }
+  __device__ Node<Unshared> at(Index system, Index number) const {
     return {data + number * systems + system, systems * (count + 1)};
   }
 };

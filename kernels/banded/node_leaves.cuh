@@ -21,9 +21,11 @@ class NodeLeaves {
   Index bundles() const { return nodes_.systems; }
   Index systems() const { return nodes_.systems; }
   static bool interleaved() { return true; }
+  __host__ __device__ static int tree_start(const Tiling& /*tiling*/) { return 0; }
   static int staged_values(const Tiling& /*tiling*/) { return 0; }
 
-  __device__ Index system_of(Index bundle, int /*column*/) const {
+  __device__ static Index turns() { return 1; }
+  __device__ Index system_of(Index bundle, Index /*turn*/) const {
     return bundle < nodes_.systems ? bundle : -1;
   }
 
@@ -33,7 +35,7 @@ class NodeLeaves {
   };
 
   __device__ Span locate(const Tiling& tiling, const Place& place) const {
-    const Index system = (place.group << tiling.log_systems) + place.system;
+    const Index system = place.bundle(tiling);
     const Index number = place.tile * tiling.parts + place.part;
     return {system, number, place.is_active && system < nodes_.systems && number < nodes_.count};
   }
@@ -45,9 +47,7 @@ class NodeLeaves {
     node.for_each_coefficient([&](int i, int j, const T& value) {
       leaf.set(i, j, span.exists ? value : j == M::width + i ? one<T>() : T{});
     });
-    node.for_each_side([&](int i, int c) {
-      leaf.set(i, Leaf::unknowns + c, span.exists ? node.side(i, c) : T{});
-    });
+    node.for_each_side([&](int i, const T& value) { leaf.side[i] = span.exists ? value : T{}; });
   }
 
   __device__ __forceinline__ void store(const Leaf& leaf, const Tiling& /*tiling*/,

@@ -7,13 +7,13 @@
 
 namespace solverbench::kernels {
 
-/// What a kernel is compiled for. `Width` diagonals lie on each side of the main one, and `Columns`
-/// right-hand sides share each elimination.
-template <class T, int Width, bool Stable, int Columns>
+/// What a kernel is compiled for. `Width` diagonals lie on each side of the main one. A `Shared`
+/// matrix keeps its factors, for one right-hand side after another.
+template <class T, int Width, bool Stable, bool Shared = false>
 struct Method {
   using Value = T;
-  static constexpr int width = Width, columns = Columns;
-  static constexpr bool stable = Stable;
+  static constexpr int width = Width;
+  static constexpr bool stable = Stable, shared = Shared;
   /// The unknowns that the rows on both sides of a cut share.
   static constexpr int seam = 2 * Width;
 
@@ -25,17 +25,17 @@ struct Method {
 };
 
 /// `Interior` + seam equations in a left seam, `Interior` unknowns that no other equation has, and
-/// a right seam; the right-hand sides follow as further columns. Every loop unrolls, so the
-/// compiler knows which entries exist: the panel lives in registers, and its zeros cost nothing.
+/// a right seam. Every loop unrolls, so the compiler knows which entries exist: the panel lives in
+/// registers, and neither its zeros nor the factors that nobody reads again cost anything.
 template <class M, int Interior>
 class Panel {
  public:
   using T = typename M::Value;
   using Real = decltype(magnitude(T{}));
   static constexpr int rows = Interior + M::seam, unknowns = Interior + 2 * M::seam;
-  static constexpr int entries = unknowns + M::columns;
 
-  T x[unknowns][M::columns] = {};
+  T side[rows] = {};  ///< The right-hand side.
+  T x[unknowns] = {};
 
   __device__ __forceinline__ void set(int row, int column, T value) {
     value_[row][column] = value;
@@ -59,7 +59,8 @@ class Panel {
     return size;
   }
 
-  /// Eliminates the interior unknowns.
+  /// Eliminates the interior unknowns. Each one's column is left with the reciprocal of its pivot,
+  /// and with the multiples of the pivot's row that the other rows lost.
   __device__ __forceinline__ void condense() { eliminate_from<0, false>(nullptr); }
 
   /// For the panel that finishes a system, given how large each interior column lately was. Returns
@@ -68,43 +69,59 @@ class Panel {
     return eliminate_from<0, true>(column_sizes);
   }
 
+  /// Does to a new right-hand side what `condense` did to the old one.
+  template <int K = 0>
+  __device__ __forceinline__ void replay() {
+    if constexpr (K < Interior) {
+      eliminate_in_side<K>();
+      replay<K + 1>();
+    }
+  }
+
+  /// The exchanges of rows that a merge has made, a bit for each.
+  __device__ __forceinline__ unsigned swaps() const {
+    static_assert(Interior * most_rivals <= 32);
+    unsigned bits = 0;
+#pragma unroll
+    for (int k = 0; k < Interior * most_rivals; ++k) bits |= swapped_[k] ? 1U << k : 0;
+    return bits;
+  }
+  __device__ __forceinline__ void set_swaps(unsigned bits) {
+#pragma unroll
+    for (int k = 0; k < Interior * most_rivals; ++k) swapped_[k] = (bits >> k & 1) != 0;
+  }
+
   /// Finds the interior of x from its seams, from unknown `K` back to the first.
   template <int K = Interior - 1>
   __device__ __forceinline__ void expand() {
     if constexpr (K >= 0) {
       using Front = FrontAt<K>;
+      T sum = side[Front::pivot];
+      // The unknown that was found last comes last, so that the others need not wait for it.
 #pragma unroll
-      for (int c = 0; c < M::columns; ++c) {
-        T sum = value_[Front::pivot][unknowns + c];
-        // The unknown that was found last comes last, so that the others need not wait for it.
-#pragma unroll
-        for (int step = 0; step < Front::unknown_count; ++step) {
-          const int j =
-              Front::column(step < M::seam ? step : Front::unknown_count - 1 + M::seam - step);
-          if (exists_[Front::pivot][j]) sum = less_product(sum, value_[Front::pivot][j], x[j][c]);
-        }
-        x[Front::leading][c] = sum;
+      for (int step = 0; step < Front::columns; ++step) {
+        const int j = Front::column(step < M::seam ? step : Front::columns - 1 + M::seam - step);
+        if (exists_[Front::pivot][j]) sum = less_product(sum, value_[Front::pivot][j], x[j]);
       }
+      x[Front::leading] = sum;
       expand<K - 1>();
     }
   }
 
  private:
-  /// The rows and columns that can be at work on interior unknown K: those of the left seam, those
-  /// just past the pivot, and the right-hand sides. The compiler would find that the others are
+  static constexpr int most_rivals = 2 * M::seam - 1;
+
+  /// The rows and columns, other than the pivot's, that can be at work on interior unknown K: those
+  /// of the left seam and those just past the pivot. The compiler would find that the others are
   /// empty, but only after unrolling them, which takes it several times as long.
   template <int K>
   struct FrontAt {
     static constexpr int pivot = M::width + K, leading = M::seam + K;
-    static constexpr int row_count = std::min(2 * M::seam, rows - K) - 1;
-    static constexpr int unknown_count = std::min(3 * M::seam, unknowns - K);
-    static constexpr int column_count = unknown_count + M::columns;
+    static constexpr int rivals = std::min(2 * M::seam, rows - K) - 1;
+    static constexpr int columns = std::min(3 * M::seam, unknowns - K) - 1;
 
-    /// All but the pivot's.
     __device__ static constexpr int row(int i) { return i < M::width ? i : K + i + 1; }
-    __device__ static constexpr int column(int j) {
-      return j < M::seam ? j : j < unknown_count ? K + j : unknowns + j - unknown_count;
-    }
+    __device__ static constexpr int column(int j) { return j < M::seam ? j : K + j + 1; }
   };
 
   /// By recursion, since the compiler gives up unrolling the largest panels' loop.
@@ -115,25 +132,45 @@ class Panel {
       using Front = FrontAt<K>;
       constexpr int pivot = Front::pivot, leading = Front::leading;
 #pragma unroll
-      for (int i = 0; i < Front::row_count; ++i) {
-        if (M::stable && exists_[Front::row(i)][leading]) take_if_larger<Front>(Front::row(i));
+      for (int i = 0; i < Front::rivals; ++i) {
+        if (M::stable && exists_[Front::row(i)][leading])
+          swapped_[K * most_rivals + i] = take_if_larger<Front>(Front::row(i));
       }
       if constexpr (IsLast) finding = settle<Front>(column_sizes[K]);
       const T inverse = reciprocal(value_[pivot][leading]);
-      drop(pivot, leading);
+      set(pivot, leading, inverse);
 #pragma unroll
-      for (int step = 0; step < Front::column_count; ++step) {
+      for (int step = 0; step < Front::columns; ++step) {
         const int j = Front::column(step);
         if (exists_[pivot][j]) value_[pivot][j] = value_[pivot][j] * inverse;
       }
 #pragma unroll
-      for (int i = 0; i < Front::row_count; ++i) {
+      for (int i = 0; i < Front::rivals; ++i) {
         if (exists_[Front::row(i)][leading]) subtract<Front>(Front::row(i));
       }
+      eliminate_in_side<K>();
       const int later = eliminate_from<K + 1, IsLast>(column_sizes);
       if (finding != SOLVERBENCH_ZERO_PIVOT && later != SOLVERBENCH_SOUND) finding = later;
     }
     return finding;
+  }
+
+  template <int K>
+  __device__ __forceinline__ void eliminate_in_side() {
+    using Front = FrontAt<K>;
+    T& held = side[Front::pivot];
+#pragma unroll
+    for (int i = 0; i < Front::rivals; ++i) {
+      if (M::stable && exists_[Front::row(i)][Front::leading])
+        swap_if(swapped_[K * most_rivals + i], held, side[Front::row(i)]);
+    }
+    held = held * value_[Front::pivot][Front::leading];
+#pragma unroll
+    for (int i = 0; i < Front::rivals; ++i) {
+      const int row = Front::row(i);
+      if (exists_[row][Front::leading])
+        side[row] = less_product(side[row], value_[row][Front::leading], held);
+    }
   }
 
   /// A zero pivot anywhere in the tree reaches the last panel as NaN or infinity. There, all that
@@ -146,48 +183,50 @@ class Panel {
     if (magnitude(pivot) > 0) return SOLVERBENCH_SOUND;
     if (column_size == 0) return SOLVERBENCH_ZERO_PIVOT;
 #pragma unroll
-    for (int i = 0; i < Front::row_count; ++i) {
+    for (int i = 0; i < Front::rivals; ++i) {
       if (magnitude(value_[Front::row(i)][Front::leading]) > 0) return SOLVERBENCH_ZERO_PIVOT;
     }
     pivot = one<T>() * (column_size * static_cast<Real>(sizeof(Real) == 4 ? 0x1p-24 : 0x1p-53));
     return SOLVERBENCH_CANCELLED_PIVOT;
   }
 
-  __device__ __forceinline__ void drop(int row, int column) {
-    value_[row][column] = {};
-    exists_[row][column] = false;
+  /// By selection, not by a branch, so that a warp stays together.
+  __device__ __forceinline__ static void swap_if(bool wanted, T& first, T& second) {
+    const T held = first;
+    const T offered = second;
+    first = wanted ? offered : held;
+    second = wanted ? held : offered;
   }
 
-  /// By selection, not by a branch, so that a warp stays together.
   template <class Front>
-  __device__ __forceinline__ void take_if_larger(int row) {
+  __device__ __forceinline__ bool take_if_larger(int row) {
     constexpr int pivot = Front::pivot, leading = Front::leading;
     const bool is_larger = magnitude(value_[row][leading]) > magnitude(value_[pivot][leading]);
+    swap_if(is_larger, value_[pivot][leading], value_[row][leading]);
 #pragma unroll
-    for (int step = 0; step < Front::column_count; ++step) {
+    for (int step = 0; step < Front::columns; ++step) {
       const int j = Front::column(step);
       if (!exists_[pivot][j] && !exists_[row][j]) continue;
-      const T held = value_[pivot][j];
-      const T offered = value_[row][j];
-      set(pivot, j, is_larger ? offered : held);
-      set(row, j, is_larger ? held : offered);
+      exists_[pivot][j] = exists_[row][j] = true;
+      swap_if(is_larger, value_[pivot][j], value_[row][j]);
     }
+    return is_larger;
   }
 
   template <class Front>
   __device__ __forceinline__ void subtract(int row) {
     constexpr int pivot = Front::pivot;
     const T factor = value_[row][Front::leading];
-    drop(row, Front::leading);
 #pragma unroll
-    for (int step = 0; step < Front::column_count; ++step) {
+    for (int step = 0; step < Front::columns; ++step) {
       const int j = Front::column(step);
       if (exists_[pivot][j]) set(row, j, less_product(value_[row][j], factor, value_[pivot][j]));
     }
   }
 
-  T value_[rows][entries] = {};
-  bool exists_[rows][entries] = {};
+  T value_[rows][unknowns] = {};
+  bool exists_[rows][unknowns] = {};
+  bool swapped_[rows * most_rivals] = {};
 };
 
 }  // namespace solverbench::kernels

@@ -4,29 +4,33 @@
 #include "kernels/banded/job.hpp"
 #include "kernels/banded/march.cuh"
 #include "kernels/banded/node_leaves.cuh"
-#include "kernels/banded/row_leaves.cuh"
+#include "kernels/banded/shared_leaves.cuh"
 #include "kernels/banded/tiles.cuh"
 
 namespace solverbench::kernels {
 
 template <class M>
-inline constexpr Tuning tuning_of = tuning_for(M::width, M::stable,
+inline constexpr Tuning tuning_of = tuning_for(M::width, M::stable, M::shared,
                                                type_code_of<typename M::Value>);
 
 template <class M, class Leaves>
 Index shared_bytes_for(const Tiling& tiling) {
-  Index trees = Tree<M>(nullptr, tiling.parts, tiling.log_systems).size();
+  Index trees =
+      Leaves::tree_start(tiling) + Tree<M>(nullptr, tiling.parts, tiling.log_systems).size();
   if (tiling.cluster() > 1) trees += Tree<M>(nullptr, tiling.cluster(), tiling.log_systems).size();
   return std::max<Index>(trees, Leaves::staged_values(tiling)) * sizeof(typename M::Value);
 }
 
-/// With smaller blocks until they fit the device's shared memory.
+/// With smaller blocks until they fit the device's shared memory. The largest nodes may need a
+/// block that uses only part of a warp.
 template <class M, class Leaves>
 Tiling fit_tiling(const Leaves& leaves, const Capacity& capacity) {
-  for (Tuning tuning = tuning_of<M>; tuning.most_threads >= warp_size;
-       tuning.most_threads = tuning.most_threads / (2 * warp_size) * warp_size) {
-    const Tiling tiling = choose_tiling(leaves.parts(), leaves.bundles(), leaves.interleaved(),
-                                        sizeof(typename M::Value), tuning, capacity.has_clusters);
+  constexpr int least = 8;
+  for (Tuning tuning = tuning_of<M>; tuning.most_threads >= least;
+       tuning.most_threads = tuning.most_threads / (2 * least) * least) {
+    const Tiling tiling =
+        choose_tiling(leaves.parts(), leaves.bundles(), leaves.interleaved(),
+                      sizeof(typename M::Value), tuning, capacity.has_clusters && !M::shared);
     if (shared_bytes_for<M, Leaves>(tiling) <= capacity.shared_bytes) return tiling;
   }
   throw Failure{invalid_value};
@@ -34,43 +38,52 @@ Tiling fit_tiling(const Leaves& leaves, const Capacity& capacity) {
 
 /// `used` values of the workspace belong to the levels below. Returns how many all levels use.
 template <class M, class Leaves>
-Index run_level(const Leaves& leaves, const BandedJob& job, Index used) {
+Index run_level(Leaves leaves, const BandedJob& job, Index used) {
   using T = typename M::Value;
   const auto kernel = solve_tiles<M, Leaves, tuning_of<M>.most_threads>;
-  const Tiling tiling = fit_tiling<M>(leaves, capacity_for(kernel));
+  Tiling tiling = fit_tiling<M>(leaves, capacity_for(kernel));
+  const Index shared_bytes = shared_bytes_for<M, Leaves>(tiling);
+  if constexpr (M::shared) {
+    // Every block factors its tile, so there are no more of them than can run at once.
+    const Index groups = resident_blocks(kernel, tiling.threads(), shared_bytes) / tiling.tiles;
+    leaves.deal_into(std::max<Index>(groups, 1) << tiling.log_systems);
+    tiling.groups = divide_up(leaves.bundles(), Index{1} << tiling.log_systems);
+  }
   const NodeArray<M> above{job.launches ? static_cast<T*>(job.workspace) + used : nullptr,
                            leaves.systems(), tiling.tiles};
   const auto run = [&](Pass pass) {
     if (!job.launches) return;
-    const Index bytes_ahead = lookahead_bytes / (tiling.interleaved ? 2 : 1);
+    const Index bytes_ahead =
+        Index{tiling.interleaved ? tuning_of<M>.interleaved_lookahead : strided_lookahead} << 20;
     Lookahead ahead =
         look_ahead(tiling, bytes_ahead / (Leaves::bytes_a_thread * tiling.threads()), Leaves::rows);
     if (pass == Pass::expand) ahead = {ahead.blocks, -ahead.rows, -ahead.systems};
-    launch(kernel,
-           {tiling.tiles * tiling.groups, tiling.threads(), shared_bytes_for<M, Leaves>(tiling),
-            tiling.cluster()},
+    launch(kernel, {tiling.tiles * tiling.groups, tiling.threads(), shared_bytes, tiling.cluster()},
            job.stream, leaves, Step<M>{pass, tiling, ahead, above, job.systems.zero_pivot});
   };
   if (tiling.is_whole) {
     run(Pass::whole);
     return used;
   }
-  using Single = typename NodeArray<M>::Single;
+  using Unshared = typename NodeArray<M>::Unshared;
   run(Pass::condense);
-  const NodeLeaves<Single> nodes({above.data, above.systems, above.count});
-  const Index total = run_level<Single>(nodes, job, used + above.size());
+  const NodeLeaves<Unshared> nodes({above.data, above.systems, above.count});
+  const Index total = run_level<Unshared>(nodes, job, used + above.size());
   run(Pass::expand);
   return total;
 }
 
 template <class T, int Width, bool Stable>
 Index run_method(const BandedJob& job) {
-  using Each = Method<T, Width, Stable, 1>;
+  using Each = Method<T, Width, Stable>;
   constexpr Tuning tuning = tuning_of<Each>;
-  using Shared = Method<T, Width, Stable, tuning.shared_columns>;
+  using Shared = Method<T, Width, Stable, true>;
   const solverbench_banded& systems = job.systems;
+  const bool shares = systems.matrix.inner == 0 && systems.inner > 1;
   if constexpr (tuning.march_rows > 0) {
-    if (const Rows<Each> rows(systems); rows.interleaved() && rows.systems() >= tuning.march_from) {
+    const Rows<Each> rows(systems);
+    const int least = rows.interleaved() ? tuning.march_from : tuning.march_strided_from;
+    if (least > 0 && rows.systems() >= least && (rows.interleaved() || !shares)) {
       const March<Each, tuning.march_rows> march(systems, job.workspace);
       if (job.launches) {
         launch(march_systems<Each, tuning.march_rows>, {march.blocks(), march.threads}, job.stream,
@@ -79,9 +92,8 @@ Index run_method(const BandedJob& job) {
       return sizeof(T) * march.workspace_values();
     }
   }
-  const bool shares = systems.matrix.inner == 0 && systems.inner >= tuning.shared_columns;
   return sizeof(T) *
-         (shares ? run_level<Shared>(RowLeaves<Shared, tuning.shared_rows>(systems), job, 0)
+         (shares ? run_level<Shared>(SharedLeaves<Shared, tuning_of<Shared>.rows>(systems), job, 0)
                  : run_level<Each>(RowLeaves<Each, tuning.rows>(systems), job, 0));
 }
 

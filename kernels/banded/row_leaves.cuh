@@ -12,20 +12,21 @@ template <class M, int Count>
 class RowLeaves : public Rows<M> {
   using Base = Rows<M>;
   using Base::arrays;
+  using Base::loaded;
   using typename Base::Cursor;
 
  public:
   using T = typename M::Value;
   using Leaf = Panel<M, Count - M::seam>;
   static constexpr int rows = Count;
-  static constexpr Index bytes_a_thread =
-      sizeof(T) * Count * (M::columns > 1 ? M::columns : arrays);
+  static constexpr Index bytes_a_thread = sizeof(T) * Count * arrays;
 
   explicit RowLeaves(const solverbench_banded& given) : Base(given), packs_(this->is_aligned()) {}
 
   Index parts() const { return divide_up(this->n(), Count); }
+  __host__ __device__ static int tree_start(const Tiling& /*tiling*/) { return 0; }
   static int staged_values(const Tiling& tiling) {
-    return tiling.interleaved ? 0 : arrays * pitch(tiling) << tiling.log_systems;
+    return tiling.interleaved ? 0 : loaded * pitch(tiling) << tiling.log_systems;
   }
 
   /// Where the tile's rows of a thread's systems begin, and how many rows they have from there on.
@@ -35,7 +36,7 @@ class RowLeaves : public Rows<M> {
   };
 
   __device__ __forceinline__ Span locate(const Tiling& tiling, const Place& place) const {
-    const Index bundle = (place.group << tiling.log_systems) + place.system;
+    const Index bundle = place.bundle(tiling);
     const Index first_row = place.tile * (tiling.parts * Count);
     return {this->moved(this->first_row_of(bundle), first_row),
             place.is_active && bundle < this->bundles() ? this->rows_from(first_row) : 0};
@@ -51,15 +52,14 @@ class RowLeaves : public Rows<M> {
       for_each_pack(tiling, place, span, [&](auto pack, int row) {
         using Moved = decltype(pack);
 #pragma unroll
-        for (int k = 0; k < arrays; ++k) {
+        for (int k = 0; k < loaded; ++k) {
           start_copy(reinterpret_cast<Moved*>(staged(tiling, place, k) + row),
-                     reinterpret_cast<const Moved*>(this->input(span.start, k) + row),
-                     M::columns > 1 && k < Base::diagonals);
+                     reinterpret_cast<const Moved*>(this->input(span.start, k) + row), M::shared);
         }
       });
       finish_copies();
 #pragma unroll
-      for (int k = 0; k < arrays; ++k) {
+      for (int k = 0; k < loaded; ++k) {
         const T* run =
             computed_now(place.is_active ? staged(tiling, place, k) + first : shared_memory<T>());
 #pragma unroll
@@ -77,28 +77,21 @@ class RowLeaves : public Rows<M> {
       Cursor at = this->moved(span.start, first);
 #pragma unroll
       for (int i = 0; i < Count; ++i, at = this->moved(at, 1)) {
-#pragma unroll
-        for (int c = 0; c < M::columns; ++c) {
-          if (first + i < span.rows) *this->output(at, c) = leaf.x[M::width + i][c];
-        }
+        if (first + i < span.rows) *this->output(at) = leaf.x[M::width + i];
       }
       return;
     }
-    __syncthreads();
+    // Unless the matrix is shared, the tree lies where x is staged.
+    if (!M::shared) __syncthreads();
 #pragma unroll
-    for (int k = 0; k < Count * M::columns; ++k) {
-      if (place.is_active)
-        staged(tiling, place, k / Count)[first + k % Count] =
-            leaf.x[M::width + k % Count][k / Count];
+    for (int i = 0; i < Count; ++i) {
+      if (place.is_active) staged(tiling, place, 0)[first + i] = leaf.x[M::width + i];
     }
     __syncthreads();
     for_each_pack(tiling, place, span, [&](auto pack, int row) {
       using Moved = decltype(pack);
-#pragma unroll
-      for (int c = 0; c < M::columns; ++c) {
-        *reinterpret_cast<Moved*>(this->output(span.start, c) + row) =
-            *reinterpret_cast<const Moved*>(staged(tiling, place, c) + row);
-      }
+      *reinterpret_cast<Moved*>(this->output(span.start) + row) =
+          *reinterpret_cast<const Moved*>(staged(tiling, place, 0) + row);
     });
   }
 
@@ -115,12 +108,11 @@ class RowLeaves : public Rows<M> {
       const Cursor at =
           this->moved(span.start, ahead.rows + (place.part * Count + i), ahead.systems);
 #pragma unroll
-      for (int k = M::columns > 1 ? Base::diagonals : 0; k < arrays; ++k)
-        prefetch_to_l2(this->input(at, k));
+      for (int k = 0; k < arrays; ++k) prefetch_to_l2(this->input(at, k));
     }
   }
 
- private:
+ protected:
   static constexpr int a_pack = 16 / sizeof(T);
 
   /// Calls `visit(Pack{}, row)` for this thread's share of moving its system's rows.
@@ -128,14 +120,18 @@ class RowLeaves : public Rows<M> {
   __device__ __forceinline__ void for_each_pack(const Tiling& tiling, const Place& place,
                                                 const Span& span, Visit visit) const {
     const int end = min(span.rows, tiling.parts * Count);
-    if (a_pack > 1 && packs_) {
-#pragma unroll 1
-      for (int row = place.part * a_pack; row < end; row += tiling.parts * a_pack)
-        visit(Pack<T, a_pack>{}, row);
-    } else {
-#pragma unroll 1
-      for (int row = place.part; row < end; row += tiling.parts) visit(T{}, row);
-    }
+    const auto move = [&](auto pack) {
+      constexpr int size = sizeof pack / sizeof(T);
+      // A shared matrix leaves too few warps to hide a loop's branches, and too few registers for
+      // the compiler to keep every address from one right-hand side to the next.
+      const int step = M::shared ? computed_now(tiling.parts * size) : tiling.parts * size;
+      int row = place.part * size;
+#pragma unroll(M::shared ? Count : 1)
+      for (int done = 0; M::shared ? done < Count : row < end; done += size, row += step) {
+        if (row < end) visit(pack, row);
+      }
+    };
+    a_pack > 1 && packs_ ? move(Pack<T, a_pack>{}) : move(Pack<T, 1>{});
   }
 
   /// From one system's staged rows to the next's.
@@ -147,6 +143,7 @@ class RowLeaves : public Rows<M> {
     return shared_memory<T>() + ((k << tiling.log_systems) + place.system) * pitch(tiling);
   }
 
+ private:
   bool packs_;
 };
 

@@ -5,23 +5,31 @@
 
 namespace solverbench::kernels {
 
-/// A bundle is the right-hand sides that one thread solves together.
+/// A bundle is the systems that one thread solves in turn: one, unless they share their matrix.
 template <class M>
 class Rows {
  public:
   using T = typename M::Value;
-  /// A row is its diagonals, and then a value of each column of b.
-  static constexpr int diagonals = M::seam + 1, arrays = diagonals + M::columns;
+  /// A row is its diagonals, and then its value of b.
+  static constexpr int diagonals = M::seam + 1, arrays = diagonals + 1;
+  /// Those that are read with the matrix.
+  static constexpr int loaded = M::shared ? diagonals : arrays;
   using Row = T[arrays];
 
-  explicit Rows(const solverbench_banded& given)
-      : in_(given), bundles_(divide_up(given.inner, M::columns)) {
+  explicit Rows(const solverbench_banded& given) : in_(given), bundles_(given.inner) {
     for (solverbench_strides* strides : {&in_.matrix, &in_.vectors}) {
       for (Index* stride : {&strides->row, &strides->inner, &strides->outer})
         *stride *= Index{sizeof(T)};
     }
   }
 
+  /// Deals the systems out into at most that many bundles, or one for each matrix.
+  void deal_into(Index bundles) {
+    turns_ = divide_up(in_.inner, std::max<Index>(1, bundles / in_.outer));
+    bundles_ = divide_up(in_.inner, turns_);
+  }
+
+  __device__ Index turns() const { return M::shared ? turns_ : 1; }
   __host__ __device__ Index n() const { return in_.n; }
   __host__ __device__ Index bundles() const { return bundles_ * in_.outer; }
   Index systems() const { return in_.inner * in_.outer; }
@@ -36,43 +44,41 @@ class Rows {
     return bits % 16 == 0;
   }
 
-  /// The system that is a bundle's given column, or −1 past the last bundle.
-  __device__ Index system_of(Index bundle, int column) const {
+  /// The system of a bundle's given turn, or −1 if there is none.
+  __device__ Index system_of(Index bundle, Index turn) const {
     const Index outer = outer_of(bundle);
-    return outer < in_.outer ? outer * in_.inner + inner_of(bundle - outer * bundles_, column) : -1;
+    const Index inner = bundle + (turn - outer) * bundles_;
+    return outer < in_.outer && inner < in_.inner ? outer * in_.inner + inner : -1;
   }
 
-  /// One row of a bundle, in bytes from the start of each array. It moves by sums, since a product
+  /// One row of a system, in bytes from the start of each array. It moves by sums, since a product
   /// of 64 bits for each element would cost more than solving it.
   struct Cursor {
-    Index matrix, vectors[M::columns];
+    Index matrix, vectors;
   };
 
   __device__ __forceinline__ Cursor first_row_of(Index bundle) const {
     const Index outer = outer_of(bundle);
     const Index inner = bundle - outer * bundles_;
-    Cursor at{inner * in_.matrix.inner + outer * in_.matrix.outer};
-#pragma unroll
-    for (int c = 0; c < M::columns; ++c)
-      at.vectors[c] = inner_of(inner, c) * in_.vectors.inner + outer * in_.vectors.outer;
-    return at;
+    return {inner * in_.matrix.inner + outer * in_.matrix.outer,
+            inner * in_.vectors.inner + outer * in_.vectors.outer};
   }
 
   __device__ __forceinline__ Cursor moved(Cursor at, Index rows, Index systems = 0) const {
-    at.matrix += rows * in_.matrix.row + systems * in_.matrix.inner;
-#pragma unroll
-    for (Index& vector : at.vectors) vector += rows * in_.vectors.row + systems * in_.vectors.inner;
-    return at;
+    return {at.matrix + rows * in_.matrix.row + systems * in_.matrix.inner,
+            at.vectors + rows * in_.vectors.row + systems * in_.vectors.inner};
   }
+
+  __device__ __forceinline__ Cursor next_turn(Cursor at) const { return moved(at, 0, bundles_); }
 
   __device__ __forceinline__ const T* input(const Cursor& at, int k) const {
     const void* array = k < diagonals ? in_.diagonals[k] : in_.b;
-    const Index bytes = k < diagonals ? at.matrix : at.vectors[k - diagonals];
+    const Index bytes = k < diagonals ? at.matrix : at.vectors;
     return reinterpret_cast<const T*>(static_cast<const char*>(array) + bytes);
   }
 
-  __device__ __forceinline__ T* output(const Cursor& at, int column) const {
-    return reinterpret_cast<T*>(static_cast<char*>(in_.x) + at.vectors[column]);
+  __device__ __forceinline__ T* output(const Cursor& at) const {
+    return reinterpret_cast<T*>(static_cast<char*>(in_.x) + at.vectors);
   }
 
   /// Those of the next `Count` rows that exist, which is `left` of them.
@@ -81,7 +87,7 @@ class Rows {
 #pragma unroll
     for (int i = 0; i < Count; ++i, at = moved(at, 1)) {
 #pragma unroll
-      for (int k = 0; k < arrays; ++k) {
+      for (int k = 0; k < loaded; ++k) {
         if (i < left) rows[i][k] = *input(at, k);
       }
     }
@@ -108,11 +114,11 @@ class Rows {
       for (int k = 0; k < M::width - i; ++k) {
         if (begin_system) rows[i][k] = {};
       }
+      if (M::shared) rows[i][diagonals] = one<T>();
       if (M::stable) equilibrate(rows[i]);
 #pragma unroll
-      for (int k = 0; k < arrays; ++k)
-        panel.set(first + i, k < diagonals ? first + i + k : P::unknowns + k - diagonals,
-                  rows[i][k]);
+      for (int k = 0; k < diagonals; ++k) panel.set(first + i, first + i + k, rows[i][k]);
+      panel.side[first + i] = rows[i][diagonals];
     }
   }
 
@@ -127,12 +133,6 @@ class Rows {
     return bundle < bundles_ ? 0 : bundle / bundles_;
   }
 
-  /// A column past the last repeats the first: its thread then solves and stores that twice.
-  __device__ Index inner_of(Index first, int column) const {
-    const Index inner = first + column * bundles_;
-    return column == 0 || inner < in_.inner ? inner : first;
-  }
-
   /// So that pivots are chosen by their size within their own rows.
   __device__ __forceinline__ static void equilibrate(Row& row) {
     auto size = magnitude(row[0]);
@@ -145,6 +145,7 @@ class Rows {
 
   solverbench_banded in_;  // With its strides in bytes.
   Index bundles_;          // Along the inner axis.
+  Index turns_ = 1;
 };
 
 }  // namespace solverbench::kernels

@@ -27,22 +27,63 @@ __device__ __forceinline__ Tree<M> gather_cluster(const Tree<M>& tree, const Til
   sync_cluster();
   for (int tile = threadIdx.x >> tiling.log_systems; tile < tiles;
        tile += blockDim.x >> tiling.log_systems) {
-    Node<M> root = tree.at(tree.system(), 0);
+    Node<M> root = tree.root();
     root.first = in_block(root.first, tile);
     Panel<M, 0> equations;
     root.load(equations, 0);
     top.at(tree.system(), tile).store(equations);
   }
-  sync_cluster();
+  arrive_in_cluster();
   return top;
 }
 
-/// Calls `visit(column, system)` for each system whose root this thread holds.
-template <class M, class Leaves, class Visit>
-__device__ __forceinline__ void for_each_root(const Leaves& leaves, Index bundle, Visit visit) {
-#pragma unroll
-  for (int c = 0; c < M::columns; ++c) {
-    if (const Index system = leaves.system_of(bundle, c); system >= 0) visit(c, system);
+/// The system whose root this thread holds in the given turn, or −1.
+template <class M, class Leaves>
+__device__ Index system_of_root(const Leaves& leaves, const Tiling& tiling, const Place& place,
+                                const Tree<M>& tree, Index turn = 0) {
+  const Index bundle = (place.group << tiling.log_systems) + tree.system();
+  return tree.holds_root() ? leaves.system_of(bundle, turn) : -1;
+}
+
+/// For a tile that holds its systems whole, alone or with the others of its cluster.
+template <class M, class Leaves>
+__device__ __forceinline__ void solve_roots(const Leaves& leaves, const Step<M>& step,
+                                            const Place& place, const Tree<M>& tree) {
+  const bool in_cluster = !M::shared && step.tiling.tiles > 1;
+  const Tree<M> top = in_cluster ? gather_cluster(tree, step.tiling) : tree;
+  if (in_cluster) top.merge_to_roots();
+  if (top.holds_root()) {
+    const int finding = top.solve_root();
+    const bool reports = step.zero_pivot != nullptr && place.tile == 0;
+    for (Index turn = 0; reports && turn < leaves.turns(); ++turn) {
+      const Index system = system_of_root(leaves, step.tiling, place, tree, turn);
+      if (system >= 0) step.zero_pivot[system] = finding;
+    }
+  }
+  if (!in_cluster) return;
+  top.expand_from_roots();
+  wait_for_arrivals();  // Until then, another block may still be reading this one's roots.
+  if (!tree.holds_root()) return;
+  for (int i = 0; i < M::seam; ++i) {
+    tree.root().side(i) = top.at(tree.system(), place.tile).side(i);
+    tree.end().side(i) = top.at(tree.system(), place.tile + 1).side(i);
+  }
+}
+
+/// The first pass hands a root up to the workspace, and the second takes its two seams from there.
+template <class M>
+__device__ __forceinline__ void exchange_root(const Step<M>& step, const Place& place,
+                                              const Tree<M>& tree, Index system) {
+  if (system < 0) return;
+  const auto node = step.above.at(system, place.tile);
+  if (step.pass == Pass::condense) {
+    for (int k = 0; k < M::seam + node.coefficient_fields; ++k)
+      node.field(k) = tree.root().field(k);
+    return;
+  }
+  for (int i = 0; i < M::seam; ++i) {
+    tree.root().side(i) = node.side(i);
+    tree.end().side(i) = step.above.at(system, place.tile + 1).side(i);
   }
 }
 
@@ -51,68 +92,56 @@ __device__ __forceinline__ void for_each_root(const Leaves& leaves, Index bundle
 template <class M, class Leaves, int MostThreads>
 __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
     solve_tiles(const Leaves leaves, const Step<M> step) {
-  using T = typename M::Value;
-  using Leaf = typename Leaves::Leaf;
   const Tiling& tiling = step.tiling;
+  const bool is_whole = step.pass == Pass::whole;
   // Backwards in the second pass, which so begins with what the first left in the cache.
   const Place place(tiling, step.pass == Pass::expand ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
-  const auto span = leaves.locate(tiling, place);
-  const Tree<M> tree(shared_memory<T>(), tiling.parts, tiling.log_systems);
+  auto span = leaves.locate(tiling, place);
+  const Tree<M> tree(shared_memory<typename M::Value>() + Leaves::tree_start(tiling), tiling.parts,
+                     tiling.log_systems);
+  typename Leaves::Leaf leaf;
+  const auto factor = [&] {
+    leaf.condense();
+    if (place.is_active) tree.at(place.system, place.part).store(leaf);
+    tree.merge_to_roots();
+    if (is_whole) solve_roots(leaves, step, place, tree);
+  };
+  const auto finish = [&](Index turn) {
+    if (!is_whole)
+      exchange_root(step, place, tree, system_of_root(leaves, tiling, place, tree, turn));
+    if (step.pass == Pass::condense) return;
+    tree.expand_from_roots();
+    if (place.is_active) {
+      tree.at(place.system, place.part).load_seam(leaf, 0);
+      tree.at(place.system, place.part + 1).load_seam(leaf, leaf.unknowns - M::seam);
+    }
+    leaf.expand();
+    leaves.store(leaf, tiling, place, span);
+  };
 
-  Leaf leaf;
   leaves.load(leaf, tiling, place, span);
-  if (step.ahead.blocks > 0 && blockIdx.x + step.ahead.blocks < gridDim.x)
-    leaves.prefetch(tiling, place, span, step.ahead);
-  leaf.condense();
-  if (place.is_active) tree.at(place.system, place.part).store(leaf);
-  tree.merge_to_roots();
-
-  const Index bundle = (place.group << tiling.log_systems) + tree.system();
-  const Node<M> root = tree.at(tree.system(), 0);
-  const Node<M> end = tree.at(tree.system(), tiling.parts);
-  if (tiling.parts == 1) __syncthreads();
-  if (step.pass == Pass::whole) {
-    const bool in_cluster = tiling.tiles > 1;
-    const Tree<M> top = in_cluster ? gather_cluster(tree, tiling) : tree;
-    if (in_cluster) top.merge_to_roots();
-    if (top.holds_root()) {
-      const int finding = top.solve_root();
-      if (step.zero_pivot != nullptr && place.tile == 0) {
-        for_each_root<M>(leaves, bundle,
-                         [&](int, Index system) { step.zero_pivot[system] = finding; });
-      }
+  if constexpr (M::shared) {
+    leaves.request(tiling, place, span);
+    const auto scales = leaves.scales_of(leaf);
+    factor();
+    const bool has_last = leaves.system_of(place.bundle(tiling), leaves.turns() - 1) >= 0;
+    for (Index turn = 0; turn < leaves.turns(); ++turn) {
+      const auto next = leaves.next(span, turn + (has_last ? 1 : 2) < leaves.turns());
+      leaves.receive(leaf, scales, tiling, place, span);
+      leaves.request(tiling, place, next);
+      leaf.replay();
+      if (place.is_active) tree.at(place.system, place.part).store_sides(leaf);
+      tree.replay_to_roots();
+      if (is_whole && tree.holds_root()) tree.replay_root();
+      finish(turn);
+      span = next;
     }
-    if (in_cluster) top.expand_from_roots();
-    if (in_cluster && tree.holds_root()) {
-      root.for_each_side([&](int i, int c) {
-        root.side(i, c) = top.at(tree.system(), place.tile).side(i, c);
-        end.side(i, c) = top.at(tree.system(), place.tile + 1).side(i, c);
-      });
-    }
-  } else if (tree.holds_root()) {
-    for_each_root<M>(leaves, bundle, [&](int c, Index system) {
-      const auto node = step.above.at(system, place.tile);
-      if (step.pass == Pass::condense) {
-        for (int k = 0; k < M::seam * root.reach; ++k)
-          node.field(M::seam + k) = root.field(M::seam * M::columns + k);
-        for (int i = 0; i < M::seam; ++i) node.side(i, 0) = root.side(i, c);
-        return;
-      }
-      for (int i = 0; i < M::seam; ++i) {
-        root.side(i, c) = node.side(i, 0);
-        end.side(i, c) = step.above.at(system, place.tile + 1).side(i, 0);
-      }
-    });
+  } else {
+    if (step.ahead.blocks > 0 && blockIdx.x + step.ahead.blocks < gridDim.x)
+      leaves.prefetch(tiling, place, span, step.ahead);
+    factor();
+    finish(0);
   }
-  if (step.pass == Pass::condense) return;
-
-  tree.expand_from_roots();
-  if (place.is_active) {
-    tree.at(place.system, place.part).load_seam(leaf, 0);
-    tree.at(place.system, place.part + 1).load_seam(leaf, Leaf::unknowns - M::seam);
-  }
-  leaf.expand();
-  leaves.store(leaf, tiling, place, span);
 }
 
 }  // namespace solverbench::kernels

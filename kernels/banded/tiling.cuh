@@ -25,8 +25,8 @@ struct Tiling {
   int cluster() const { return is_whole ? static_cast<int>(tiles) : 1; }
 };
 
-/// For `systems` systems of `parts` threads each: one block if that holds a system, else a cluster,
-/// else two passes. `tuning.most_threads` has been cut to what the device allows.
+/// For `systems` systems of `parts` threads each: one pass if a block or a cluster holds a system,
+/// else two. `tuning.most_threads` has been cut to what the device allows.
 inline Tiling choose_tiling(Index parts, Index systems, bool interleaved, int value_bytes,
                             const Tuning& tuning, bool has_clusters) {
   const int most = tuning.most_threads;
@@ -50,18 +50,22 @@ inline Tiling choose_tiling(Index parts, Index systems, bool interleaved, int va
                   interleaved,
                   true};
   };
-  constexpr int line = 128, strided_cluster = 8;
+  constexpr int line = 128, widest_cluster = 8;
   const int small = std::min(most, interleaved ? tuning.interleaved_threads : 128);
-  const int cluster = !has_clusters ? 1
-                      : interleaved ? tuning.interleaved_cluster
-                                    : strided_cluster;
-  for (const auto& [threads, blocks] :
-       {std::pair(most, 1), {interleaved ? most : small, cluster}}) {
+  const int smallest = interleaved ? small : std::min(small, filled);
+  const int cluster = !has_clusters ? 1 : interleaved ? tuning.interleaved_cluster : widest_cluster;
+  // A large block has its processor to itself, and memory idles while it merges. Contiguous rows do
+  // better in a cluster of small ones.
+  const int large = interleaved ? most : std::min(most, 256);
+  for (const auto& [threads, blocks] : {std::pair(large, 1),
+                                        {interleaved ? most : smallest, cluster},
+                                        {small, cluster},
+                                        {most, 1}}) {
     for (const int segment : {line, line / 2}) {
       if (const Tiling tiling = cut(segment, threads); tiling.tiles <= blocks) return tiling;
     }
   }
-  Tiling tiling = cut(line, small);
+  Tiling tiling = cut(line, smallest);
   tiling.is_whole = false;
   return tiling;
 }
@@ -81,6 +85,10 @@ struct Place {
     system = tiling.interleaved ? thread & ((1 << tiling.log_systems) - 1) : thread / tiling.parts;
     part = tiling.interleaved ? thread >> tiling.log_systems : thread % tiling.parts;
     is_active = thread < static_cast<unsigned>(tiling.parts << tiling.log_systems);
+  }
+
+  __device__ Index bundle(const Tiling& tiling) const {
+    return (group << tiling.log_systems) + system;
   }
 };
 

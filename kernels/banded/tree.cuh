@@ -21,49 +21,70 @@ class Tree {
     return {memory_ + start_of((part << log_systems_) + system)};
   }
 
-  /// The threads that are at work stay neighbours, so that whole warps rest.
   __device__ __forceinline__ void merge_to_roots() const {
-    for (int span = 1; span < parts_; span *= 2) {
-      __syncthreads();
-      const int left = 2 * span * pair();
-      if (left + span >= parts_) continue;
+    for_each_merge([&](const Node<M>& left, const Node<M>& right, bool is_last) {
       Merge panel;
-      at(system(), left).load(panel, 0);
-      at(system(), left + span).load(panel, M::seam);
-      if (2 * span >= parts_) keep_root_sizes(panel);
+      left.load(panel, 0);
+      right.load(panel, M::seam);
+      if (is_last) keep_root_sizes(panel);
       panel.condense();
-      at(system(), left).store(panel);
-      at(system(), left + span).for_each_pivot_entry([&](int i, int j, T& value) {
-        value = panel.get(i, j);
-      });
-    }
+      left.store(panel);
+      right.store_pivot_rows(panel);
+      if constexpr (M::shared) right.store_factors(panel);
+    });
+  }
+
+  /// For new right-hand sides, after `merge_to_roots`.
+  __device__ __forceinline__ void replay_to_roots() const {
+    for_each_merge([](const Node<M>& left, const Node<M>& right, bool /*is_last*/) {
+      Merge panel;
+      left.load_sides(panel, 0);
+      right.load_sides(panel, M::seam);
+      right.load_factors(panel);
+      panel.replay();
+      left.store_sides(panel);
+      right.store_pivot_sides(panel);
+    });
   }
 
   /// The threads that hold a root, each that of `system()`.
   __device__ bool holds_root() const { return pair() == 0; }
   __device__ int system() const { return threadIdx.x & ((1 << log_systems_) - 1); }
+  __device__ Node<M> root() const { return at(system(), 0); }
+  /// After a system's last node, for its last seam.
+  __device__ Node<M> end() const { return at(system(), parts_); }
 
   /// For the root of a whole system, beyond whose ends there is nothing. Returns what became of the
   /// system's pivots.
   __device__ __forceinline__ int solve_root() const {
-    const Node<M> root = at(system(), 0);
     Merge panel;
-    root.for_each_coefficient([&](int i, int j, T value) {
+    root().for_each_coefficient([&](int i, int j, T value) {
       if (j >= M::width && j < 3 * M::width) panel.set(M::width + i, M::width + j, value);
     });
-    root.for_each_side(
-        [&](int i, int c) { panel.set(M::width + i, Merge::unknowns + c, root.side(i, c)); });
+    root().load_sides(panel, M::width);
     typename Merge::Real sizes[M::seam];
 #pragma unroll
     for (int k = 0; k < M::seam; ++k) {
       sizes[k] = panel.size_of_column(M::seam + k);
-      if (parts_ > 1) sizes[k] += magnitude(at(system(), parts_).field(k));
+      if (parts_ > 1) sizes[k] += magnitude(end().field(M::seam + k));
     }
     const int finding = panel.condense_last(sizes);
-    panel.expand();
-    root.store_seam(panel, M::width);
-    at(system(), parts_).store_seam(panel, 3 * M::width);
+    if constexpr (M::shared) {
+      end().store_pivot_rows(panel);
+      end().store_factors(panel);
+    }
+    expand_root(panel);
     return finding;
+  }
+
+  /// For a new right-hand side, after `solve_root`.
+  __device__ __forceinline__ void replay_root() const {
+    Merge panel;
+    root().load_sides(panel, M::width);
+    end().load_factors(panel);
+    end().load_pivot_coefficients(panel);
+    panel.replay();
+    expand_root(panel);
   }
 
   /// From the first and last seam of each system to all of them.
@@ -73,7 +94,8 @@ class Tree {
       if (const int left = 2 * span * pair(); left + span < parts_) {
         const Node<M> middle = at(system(), left + span);
         Merge panel;
-        middle.for_each_pivot_entry([&](int i, int j, T value) { panel.set(i, j, value); });
+        middle.load_pivot_coefficients(panel);
+        middle.load_sides(panel, Merge::pivot_row(0));
         at(system(), left).load_seam(panel, 0);
         at(system(), min(left + 2 * span, parts_)).load_seam(panel, 2 * M::seam);
         panel.expand();
@@ -86,13 +108,29 @@ class Tree {
  private:
   using Merge = Panel<M, M::seam>;
 
+  /// The threads that are at work stay neighbours, so that whole warps rest.
+  template <class Visit>
+  __device__ __forceinline__ void for_each_merge(Visit visit) const {
+    for (int span = 1; span < parts_; span *= 2) {
+      __syncthreads();
+      if (const int left = 2 * span * pair(); left + span < parts_)
+        visit(at(system(), left), at(system(), left + span), 2 * span >= parts_);
+    }
+  }
+
+  __device__ __forceinline__ void expand_root(Merge& panel) const {
+    panel.expand();
+    root().store_seam(panel, M::width);
+    end().store_seam(panel, 3 * M::width);
+  }
+
   /// The last merge may cancel a column of the root, which must not pass for one that was always
-  /// zero. The last seam's place is still free to hold their sizes.
+  /// zero. The end has no coefficients, and so has room for their sizes.
   __device__ __forceinline__ void keep_root_sizes(const Merge& panel) const {
 #pragma unroll
     for (int k = 0; k < M::seam; ++k) {
       const int column = M::width + k + (k < M::width ? 0 : M::seam);
-      at(system(), parts_).field(k) = one<T>() * panel.size_of_column(column);
+      end().field(M::seam + k) = one<T>() * panel.size_of_column(column);
     }
   }
 

@@ -7,45 +7,50 @@ struct Tuning {
   /// Compiled in: a thread's rows, which are odd so that threads read different banks, and the
   /// largest block, which caps a thread's registers.
   int rows, most_threads;
-  /// Compiled in: the right-hand sides that share one elimination of a shared matrix, and a
-  /// thread's rows then.
-  int shared_columns, shared_rows;
-  /// The block that short contiguous systems fill.
+  /// The same two for a shared matrix, whose factors stay in registers.
+  int shared_rows, shared_threads;
+  /// The block that short contiguous systems fill, and that long ones take in two passes.
   int strided_threads;
-  /// The largest cluster for interleaved systems, and their block where they take two passes.
-  int interleaved_cluster, interleaved_threads;
-  /// From this many interleaved systems on, each gets one thread. Compiled in: the rows that it
-  /// takes at a time, or 0 for never.
-  int march_from = 0, march_rows = 0;
+  /// For interleaved systems: the largest cluster, the block where they take two passes, and how
+  /// many MiB ahead a block prefetches.
+  int interleaved_cluster, interleaved_threads, interleaved_lookahead;
+  /// Compiled in: the rows that a thread takes at a time when it has a system to itself. It does
+  /// from that many interleaved, or contiguous, systems on. 0 is never.
+  int march_rows = 0, march_from = 0, march_strided_from = 0;
 };
 
 // clang-format off
 /// By diagonals (3, 5), then pivoting, then type (f32, f64, c64, c128).
 inline constexpr Tuning tuning_table[2][2][4]{
-    {{{17, 512, 4,  9,  64, 8, 256},
-      { 9, 512, 2,  9,  64, 8, 256},
-      { 9, 512, 2,  9,  64, 8, 256},
-      { 9, 256, 1,  9,  64, 8, 256}},
-     {{11, 640, 2,  9, 128, 4, 128},
-      { 9, 512, 1,  9,  64, 8, 256},
-      { 9, 384, 1,  9, 128, 1, 128},
-      { 7, 256, 1,  7, 256, 1, 128, 12288, 8}}},
-    {{{13, 512, 2,  9, 256, 4, 256},
-      { 9, 384, 1,  9,  64, 1, 128},
-      { 9, 256, 1,  9, 128, 1, 128},
-      { 7, 256, 1,  7, 256, 1, 128,  8192, 6}},
-     {{ 9, 384, 1,  9, 128, 1, 128,  8192, 12},
-      { 9, 256, 1,  9, 256, 1, 256,  8192, 8},
-      { 9, 256, 1,  9, 256, 1, 256,  4096, 8},
-      { 7, 256, 1,  7, 128, 1, 128,  2048, 6}}}};
+    {{{17, 512, 33, 256,  64, 8, 256, 8},
+      {11, 512, 17, 256,  64, 8, 256, 4},
+      { 9, 512, 17, 256,  64, 8, 256, 4},
+      {11, 256,  9, 256, 128, 8, 256, 8}},
+     {{13, 640, 11, 512, 128, 4, 128, 8},
+      {17, 256, 11, 256,  64, 8, 256, 8},
+      {11, 384,  9, 256, 128, 1, 128, 4},
+      { 9, 256,  5, 256,  64, 8, 128, 4,  8, 12288}}},
+    {{{17, 384, 17, 256, 128, 4, 192, 8},
+      {17, 256, 11, 256,  64, 8, 128, 8},
+      { 9, 256,  9, 256, 128, 1, 128, 4},
+      { 9, 256,  7, 256,  64, 8, 128, 4,  6,  8192}},
+     {{ 9, 512,  9, 384, 128, 1, 128, 4, 12,  8192},
+      { 9, 256,  9, 256, 256, 1, 256, 4,  8,  8192},
+      { 9, 256,  9, 256, 256, 1, 256, 4,  8,  4096, 16384},
+      { 9, 256,  7, 256, 128, 1, 128, 4,  6,  1024,  1024}}}};
 // clang-format on
 
 /// `type` is a code of the C interface.
-constexpr Tuning tuning_for(int width, bool stable, int type) {
-  return tuning_table[width - 1][stable ? 1 : 0][type];
+constexpr Tuning tuning_for(int width, bool stable, bool shared, int type) {
+  Tuning tuning = tuning_table[width - 1][stable ? 1 : 0][type];
+  if (shared) {
+    tuning.rows = tuning.shared_rows;
+    tuning.most_threads = tuning.shared_threads;
+  }
+  return tuning;
 }
 
-/// How far ahead a block prefetches. Interleaved tiles do best with half of it.
-inline constexpr int lookahead_bytes = 8 << 20;
+/// How many MiB ahead a block of contiguous systems prefetches.
+inline constexpr int strided_lookahead = 8;
 
 }  // namespace solverbench::kernels

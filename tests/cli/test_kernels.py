@@ -57,6 +57,14 @@ def test_the_emulated_kernels_pass_wherever_lapack_or_eigen_does(bench):
     assert_as_good_as_the_cpu(bench.run(plugin("emulated"), "--suite=validate", small), "/emulated")
 
 
+def test_the_largest_nodes_fit_the_least_shared_memory(bench, monkeypatch):
+    built("emulated-kernel-tests")
+    monkeypatch.setenv("EMULATE_TURING", "1")
+    shapes = ("--n=3,600", "--batch=1,40", "--rhs=1,40", "--type=c128")
+    run = bench.run(plugin("emulated"), "--filter=^gpsv/emulated_stable_strided", *shapes)
+    assert [case["status"] for case in run.cases] == ["pass"] * 8
+
+
 def test_the_kernels_pass_wherever_lapack_or_eigen_does(bench, gpu):
     run = bench.run("--suite=validate", "--filter=^(g[tp]sv|trsv)/(native|lapack|eigen_tri)")
     assert_as_good_as_the_cpu(run, "/native")

@@ -81,8 +81,27 @@ TEST_F(BandedKernels, SolveSystemsOfAClusterAndOfSeveralPasses) {
   }
 }
 
-TEST_F(BandedKernels, ShareALongMatrixAmongAnOddCountOfColumns) {
+TEST_F(BandedKernels, ShareAMatrixThatTakesTwoPasses) {
   expect_every_method_to_solve(Layout::strided(20000, 5), true);
+}
+
+TEST_F(BandedKernels, ShareAMatrixAmongMoreColumnsThanRunAtOnce) {
+  // A prime count, so that some threads sit out the last turn.
+  constexpr int64_t count = ON_GPU ? 2003 : 23;
+  for (const int64_t n : {600, 601}) {
+    expect_every_method_to_solve(Layout::strided(n, count), true);
+    expect_every_method_to_solve(Layout::along_y(count, n, 2), true);
+  }
+  expect_every_method_to_solve(Layout::strided(9001, count / 10), true);
+}
+
+TEST_F(BandedKernels, ReportASharedZeroPivotForEveryColumn) {
+  constexpr int64_t n = 600, count = ON_GPU ? 2003 : 23;
+  const DeviceArray zeros{Vector(n)};
+  const DeviceArray flags(std::vector<int32_t>(count, -1));
+  Banded<double> solver(Layout::strided(n, count), zeros.data(), zeros.data(), zeros.data());
+  solved(solver.with_one_matrix().reporting_to(flags.data()), Vector(n * count, 1));
+  EXPECT_EQ(flags.values(), std::vector<int32_t>(count, SOLVERBENCH_ZERO_PIVOT));
 }
 
 TEST_F(BandedKernels, SolveEnoughSystemsForAThreadEach) {
@@ -116,8 +135,8 @@ int32_t finding_for(const Vector& dl, const Vector& d, const Vector& du, bool pi
 }
 
 TEST_F(BandedKernels, TellACancelledColumnFromOneThatWasAlwaysZero) {
-  // With and without rows of padding after the last. Every step is exact in binary.
-  for (const size_t n : {10, 17, 18}) {
+  // Two threads hold 34 rows, so with and without padding. Every step is exact in binary.
+  for (const size_t n : {18, 33, 34}) {
     SCOPED_TRACE(n);
     // x[i] = x[i + 1], and the last row repeats the one before.
     Vector dl(n, 0), d(n, 1), du(n, -1);

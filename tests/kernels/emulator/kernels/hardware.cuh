@@ -54,7 +54,7 @@ Capacity capacity_for(Kernel /*kernel*/) {
 }
 
 template <class Kernel>
-Index resident_blocks(Kernel /*kernel*/, int /*threads*/) {
+Index resident_blocks(Kernel /*kernel*/, int /*threads*/, Index /*shared_bytes*/ = 0) {
   return 4;
 }
 
@@ -96,6 +96,8 @@ inline double rough_reciprocal(double value) {
   return std::isnormal(value) && !std::isnormal(1 / value) ? 0 : (1 + 0x1p-20) / value;
 }
 inline void sync_cluster() { emulator::wait_for_cluster(); }
+inline void arrive_in_cluster() {}
+inline void wait_for_arrivals() { emulator::wait_for_cluster(); }
 
 template <class T>
 T* in_block(T* address, int block) {
