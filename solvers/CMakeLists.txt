@@ -4,9 +4,9 @@
 set(adapters
   cusparse/gtsv2
   cusparse/gtsv2_strided_batch
+  native/banded
   cusparse/gtsv_interleaved_batch
   cusparse/gpsv_interleaved_batch
-  native/banded
   native/triangular
   cusparse/spsv
   cusparse/spsm

@@ -73,10 +73,8 @@ Result Workbench::run_guarded(const Description& solver, Device& device, const S
   try {
     if (const auto reason = claims_.why_refused(solver)) return {{Status::unsupported, *reason}};
     const Arrangement arrangement = arrangement_for(solver, key());
-    if (!stage_ || stage_->arrangement() != arrangement) {
-      transfers_.clear();
+    if (!stage_ || stage_->arrangement() != arrangement)
       stage_.emplace(device, problem_, arrangement);
-    }
     result = run_staged(solver, device, settings);
   } catch (...) {
     result = {with_known_faults(verdict_for_exception(), problem_, solver)};
@@ -113,9 +111,8 @@ Result Workbench::run_staged(const Description& solver, Device& device, const Se
     result.verdict = *later;
     return result;
   }
-  if (on_gpu && settings.timed) time_transfers(device, settings);
   result.phases = std::move(phases);
-  result.phases.insert(transfers_.begin(), transfers_.end());
+  if (on_gpu && settings.timed) result.phases.merge(time_transfers(device, settings));
   return result;
 }
 
@@ -169,13 +166,16 @@ std::optional<Verdict> Workbench::solve_renewed(Trial& trial, const Description&
   return verdict;
 }
 
-void Workbench::time_transfers(Device& device, const Settings& settings) {
-  if (!transfers_.empty()) return;
-  const Work nothing = [] {};
-  transfers_ = {{Phase::upload,
-                 time_phase(device, settings, Clock::wall, nothing, [&] { stage_->upload(); })},
-                {Phase::download,
-                 time_phase(device, settings, Clock::wall, nothing, [&] { stage_->download(); })}};
+std::map<Phase, Timing> Workbench::time_transfers(Device& device, const Settings& settings) {
+  std::map<Phase, Timing>& known = transfers_[stage_->array_bytes()];
+  if (!known.empty()) return known;
+  const auto time = [&](const Work& work) {
+    return time_phase(
+        device, settings, Clock::wall, [] {}, work);
+  };
+  const Timing upload = time([&] { stage_->upload(); });
+  const Timing download = time([&] { stage_->download(); });
+  return known = {{Phase::upload, upload}, {Phase::download, download}};
 }
 
 Verdict verdict_for_exception() {

@@ -28,14 +28,15 @@ class Workbench {
   /// The two later solves. Each returns nothing if it passes.
   std::optional<Verdict> solve_negated(Trial& trial, const Description& solver);
   std::optional<Verdict> solve_renewed(Trial& trial, const Description& solver);
-  void time_transfers(Device& device, const Settings& settings);
+  std::map<Phase, Timing> time_transfers(Device& device, const Settings& settings);
 
   Problem problem_;
   Reference reference_;
   Claims claims_{problem_};
   std::optional<Stage> stage_;
-  const Values* answer_ = nullptr;     ///< The last that was judged.
-  std::map<Phase, Timing> transfers_;  ///< Of the current stage.
+  const Values* answer_ = nullptr;  ///< The last that was judged.
+  /// By the sizes of the arrays, since layouts that move the same bytes take the same time.
+  std::map<std::vector<Index>, std::map<Phase, Timing>> transfers_;
 };
 
 /// The verdict for the exception that is being handled.

@@ -281,6 +281,13 @@ void Stage::guard_inputs(Guards& guards, const std::set<Input>& overwrites) cons
   }
 }
 
+std::vector<Index> Stage::array_bytes() const {
+  std::vector<Index> bytes;
+  bytes.reserve(arrays_.size());
+  for (const auto& [input, array] : arrays_) bytes.push_back(array.live.bytes());
+  return bytes;
+}
+
 void Stage::upload() {
   for (auto& [input, array] : arrays_) {
     device_.copy(array.live.data(), scratch<char>(array.live.bytes()), array.live.bytes());

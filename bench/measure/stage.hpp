@@ -50,6 +50,7 @@ class Stage {
   /// Each input must keep its margins, and its contents unless it is in `overwrites`.
   void guard_inputs(Guards& guards, const std::set<Input>& overwrites) const;
 
+  std::vector<Index> array_bytes() const;
   /// Moves as many bytes from or to the host as a user would. `upload` spoils the inputs.
   void upload();
   void download();

@@ -87,7 +87,7 @@ Description variant(Family family, bool stable, Layout layout) {
 Catalog native_banded() {
   Catalog variants;
   for (const Family family : {Family::gtsv, Family::gpsv}) {
-    for (const Layout layout : {Layout::interleaved, Layout::middle, Layout::strided}) {
+    for (const Layout layout : {Layout::strided, Layout::middle, Layout::interleaved}) {
       for (const bool stable : {false, true}) variants.push_back(variant(family, stable, layout));
     }
   }
