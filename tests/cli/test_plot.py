@@ -88,6 +88,17 @@ def test_the_filter_works_in_a_browser(page, tmp_path):
     assert re.findall(r'CONSOLE.*?"(.*)"', done.stderr) == ["visible 2 broken 0"]
 
 
+def test_a_line_skips_no_size_that_another_panel_shows():
+    from bench_plot.figures.scaling import panels_of
+
+    shapes = [(64, 262144), (1024, 16384), (65536, 256), (256, 16384)]
+    panels = panels_of([{"n": n, "batch": batch, "rhs": 1} for n, batch in shapes])
+    assert {name: [record["n"] for record in group] for name, group in panels.items()} == {
+        "batches, about 16M unknowns": [64, 1024, 65536],
+        "batch=16384": [1024, 256],
+    }
+
+
 def test_records_are_flat():
     records = load_records(ROOT / "tests/fixtures/report-v1.json")
     assert not any(isinstance(v, dict | list) for record in records for v in record.values())

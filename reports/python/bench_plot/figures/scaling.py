@@ -38,7 +38,7 @@ def sizes_in(records: list[Record]) -> int:
 
 
 def panels_of(records: list[Record]) -> dict[str, list[Record]]:
-    """Cases in which only n varies, and of the rest those with about as many unknowns."""
+    """Cases in which only n varies, and cases with about as many unknowns. One may be in both."""
 
     def form(record: Record) -> str:
         parts = [f"{key}={record[key]}" for key in ("batch", "rhs") if record[key] > 1]
@@ -54,9 +54,11 @@ def panels_of(records: list[Record]) -> dict[str, list[Record]]:
             max(sizes) > 2 * min(sizes) or unknowns(group[0]) < 2**20 and sizes_in(group) > 1
         )
 
-    panels = {name: group for name, group in grouped(records, form).items() if spans(group)}
-    rest = (record for record in records if form(record) not in panels)
-    panels |= {name: group for name, group in grouped(rest, total).items() if sizes_in(group) > 1}
+    by_form = {name: group for name, group in grouped(records, form).items() if spans(group)}
+    panels = dict(by_form)
+    for name, group in grouped((r for r in records if unknowns(r) > r["n"]), total).items():
+        if sizes_in([record for record in group if form(record) not in by_form]) > 1:
+            panels[name] = group
     return dict(sorted(panels.items(), key=lambda item: -sizes_in(item[1]))[:MOST_PANELS])
 
 
