@@ -1,7 +1,6 @@
 // All that the kernels ask of CUDA beyond its built-ins. The emulator in tests/ has a twin.
 #pragma once
 
-#include <cooperative_groups.h>
 #include <cuda_pipeline.h>
 #include <cuda_runtime.h>
 
@@ -96,11 +95,11 @@ __device__ T* shared_memory() {
   return reinterpret_cast<T*>(dynamic_shared);
 }
 
-/// What every block reads must stay in L1, or they all queue for the same lines of L2.
+/// What every block reads must pass through L1, or they all queue for the same lines of L2.
 template <class T>
-__device__ void start_copy(T* to_shared, const T* from, [[maybe_unused]] bool is_read_by_all) {
+__device__ void start_copy(T* to_shared, const T* from, [[maybe_unused]] bool through_l1) {
 #if __CUDA_ARCH__ >= 800
-  if (is_read_by_all) {
+  if (through_l1) {
     const auto to = static_cast<unsigned>(__cvta_generic_to_shared(to_shared));
     asm volatile("cp.async.ca.shared.global [%0], [%1], %2;" ::"r"(to), "l"(from), "n"(sizeof(T))
                  : "memory");
@@ -150,7 +149,7 @@ __device__ inline double rough_reciprocal(double value) {
 
 __device__ inline void sync_cluster() {
 #if __CUDA_ARCH__ >= 900
-  cooperative_groups::this_cluster().sync();
+  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
 #endif
 }
 
@@ -171,10 +170,9 @@ __device__ inline void wait_for_arrivals() {
 template <class T>
 __device__ T* in_block(T* address, [[maybe_unused]] int block) {
 #if __CUDA_ARCH__ >= 900
-  return cooperative_groups::this_cluster().map_shared_rank(address, block);
-#else
-  return address;
+  asm("mapa.u64 %0, %0, %1;" : "+l"(address) : "r"(block));
 #endif
+  return address;
 }
 
 }  // namespace solverbench::kernels

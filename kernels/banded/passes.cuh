@@ -80,15 +80,15 @@ Index run_method(const BandedJob& job) {
   using Shared = Method<T, Width, Stable, true>;
   const solverbench_banded& systems = job.systems;
   const bool shares = systems.matrix.inner == 0 && systems.inner > 1;
-  if constexpr (tuning.march_rows > 0) {
+  if constexpr (constexpr Marching plan = tuning.march; plan.rows > 0) {
     const Rows<Each> rows(systems);
-    const int least = rows.interleaved() ? tuning.march_from : tuning.march_strided_from;
-    if (least > 0 && rows.systems() >= least && (rows.interleaved() || !shares)) {
-      const March<Each, tuning.march_rows> march(systems, job.workspace);
-      if (job.launches) {
-        launch(march_systems<Each, tuning.march_rows>, {march.blocks(), march.threads}, job.stream,
-               march, systems.zero_pivot);
-      }
+    const int strided_from = shares ? plan.shared_from : plan.strided_from;
+    const int least = rows.interleaved() ? plan.interleaved_from : strided_from;
+    const March<Each, plan.rows, plan.staged_panels> march(systems, job.workspace);
+    const auto kernel = march_systems<Each, plan.rows, plan.staged_panels>;
+    if (((least > 0 && rows.systems() >= least) || systems.n <= plan.up_to_rows) &&
+        march.grid().shared_bytes <= capacity_for(kernel).shared_bytes) {
+      if (job.launches) launch(kernel, march.grid(), job.stream, march, systems.zero_pivot);
       return sizeof(T) * march.workspace_values();
     }
   }

@@ -39,6 +39,15 @@ inline Tiling choose_tiling(Index parts, Index systems, bool interleaved, int va
             (interleaved && value_bytes << log_systems < segment && threads >> log_systems >= 4))) {
       ++log_systems;
     }
+    // The idle lanes of a warp hold registers too.
+    const auto fills_warps = [](Index used) {
+      return 5 * used >= 4 * warp_size * divide_up(used, warp_size);
+    };
+    while (!interleaved && (Index{1} << log_systems) < systems &&
+           parts << (log_systems + 1) <= std::min(threads, most / 3) &&
+           !fills_warps(parts << log_systems)) {
+      ++log_systems;
+    }
     const Index tiles = divide_up(parts, threads >> log_systems);
     // So that every tile of a contiguous system begins on a boundary of 16 bytes.
     const int pack = tiles > 1 && !interleaved ? 16 / value_bytes : 1;

@@ -3,6 +3,15 @@
 
 namespace solverbench::kernels {
 
+/// For a thread that has a system to itself. 0 is never.
+struct Marching {
+  /// Compiled in: the rows of a panel, and the panels of a contiguous system that arrive together.
+  int rows = 0, staged_panels = 0;
+  /// It pays from that many systems on: interleaved, contiguous, and contiguous with one matrix.
+  int interleaved_from = 0, strided_from = 0, shared_from = 0;
+  int up_to_rows = 0;  ///< And for any number of systems that short.
+};
+
 struct Tuning {
   /// Compiled in: a thread's rows, which are odd so that threads read different banks, and the
   /// largest block, which caps a thread's registers.
@@ -14,9 +23,7 @@ struct Tuning {
   /// For interleaved systems: the largest cluster, the block where they take two passes, and how
   /// many MiB ahead a block prefetches.
   int interleaved_cluster, interleaved_threads, interleaved_lookahead;
-  /// Compiled in: the rows that a thread takes at a time when it has a system to itself. It does
-  /// from that many interleaved, or contiguous, systems on. 0 is never.
-  int march_rows = 0, march_from = 0, march_strided_from = 0;
+  Marching march{};
 };
 
 // clang-format off
@@ -29,15 +36,15 @@ inline constexpr Tuning tuning_table[2][2][4]{
      {{13, 640, 11, 512, 128, 4, 128, 8},
       {17, 256, 11, 256,  64, 8, 256, 8},
       {11, 384,  9, 256, 128, 1, 128, 4},
-      { 9, 256,  5, 256,  64, 8, 128, 4,  8, 12288}}},
+      { 9, 256,  5, 256,  64, 8, 128, 4, { 8, 1, 12288}}}},
     {{{17, 384, 17, 256, 128, 4, 192, 8},
       {17, 256, 11, 256,  64, 8, 128, 8},
       { 9, 256,  9, 256, 128, 1, 128, 4},
-      { 9, 256,  7, 256,  64, 8, 128, 4,  6,  8192}},
-     {{ 9, 512,  9, 384, 128, 1, 128, 4, 12,  8192},
-      { 9, 256,  9, 256, 256, 1, 256, 4,  8,  8192},
-      { 9, 256,  9, 256, 256, 1, 256, 4,  8,  4096, 16384},
-      { 9, 256,  7, 256, 128, 1, 128, 4,  6,  1024,  1024}}}};
+      { 9, 256,  7, 256,  64, 8, 128, 4, { 6, 1,  8192}}},
+     {{ 9, 512,  9, 384, 128, 1, 128, 4, {12, 1,  8192}},
+      { 9, 256,  9, 256, 256, 1, 256, 4, { 8, 4,  8192, 8192}},
+      { 9, 256,  9, 256, 256, 1, 256, 4, {10, 2,  5120, 4096,    0, 32}},
+      { 9, 256,  7, 256, 128, 1, 128, 4, { 6, 2,  1024, 2048, 5120, 80}}}}};
 // clang-format on
 
 /// `type` is a code of the C interface.

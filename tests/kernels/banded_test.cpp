@@ -107,6 +107,8 @@ TEST_F(BandedKernels, ReportASharedZeroPivotForEveryColumn) {
 TEST_F(BandedKernels, SolveEnoughSystemsForAThreadEach) {
   for (const int64_t n : {1, 14, 15})
     expect_every_method_to_solve(Layout::along_y(4099, n, 2), n == 15);
+  // Contiguous rows arrive 32 at a time, on the way out and again on the way back.
+  for (const int64_t n : {1, 30, 71}) expect_every_method_to_solve(Layout::strided(n, 8197), false);
 }
 
 TEST_F(BandedKernels, SayWhichSystemsMetAZeroPivot) {

@@ -80,7 +80,7 @@ T* shared_memory() {
 }
 
 template <class T>
-void start_copy(T* to_shared, const T* from, bool /*is_read_by_all*/) {
+void start_copy(T* to_shared, const T* from, bool /*through_l1*/) {
   *to_shared = *from;
 }
 
