@@ -34,7 +34,8 @@ class Workbench {
   Reference reference_;
   Claims claims_{problem_};
   std::optional<Stage> stage_;
-  const Values* answer_ = nullptr;  ///< The last that was judged.
+  const Values* first_answer_ = nullptr;
+  bool repeats_first_ = false;  ///< Of the last answer that was judged.
   /// By the sizes of the arrays, since layouts that move the same bytes take the same time.
   std::map<std::vector<Index>, std::map<Phase, Timing>> transfers_;
 };
