@@ -4,6 +4,7 @@ project(solverbench VERSION 1.0.0 LANGUAGES C CXX)
 option(SOLVERBENCH_CUDA "Build the GPU solvers, where a CUDA Toolkit is found" ON)
 option(SOLVERBENCH_DEPRECATED "Build the routines that NVIDIA has deprecated, where they exist" ON)
 option(SOLVERBENCH_TESTS "Build the tests" OFF)
+option(SOLVERBENCH_UNITY "Compile each folder as one unit: faster once, slower after an edit" ON)
 option(SOLVERBENCH_WERROR "Treat warnings as errors" OFF)
 set(SOLVERBENCH_SANITIZE "" CACHE STRING "The value of -fsanitize, if any")
 
@@ -36,13 +37,10 @@ foreach(folder core generators reference solvers reports bench)
   add_subdirectory(${folder})
 endforeach()
 
-# Most files take longer to read these than to compile. The generators have flags of their own.
-foreach(folder core generators)
-  target_precompile_headers(solverbench_${folder} PRIVATE <fmt/format.h> <fmt/ranges.h> <algorithm>
-    <complex> <filesystem> <functional> <map> <numeric> <optional> <set> <span> <variant> <vector>)
-endforeach()
-foreach(folder reference solvers reports bench)
-  target_precompile_headers(solverbench_${folder} REUSE_FROM solverbench_core)
+# Most files repeat their neighbours' templates, and compile twice as fast together.
+foreach(folder core generators reference reports bench)
+  set_target_properties(solverbench_${folder} PROPERTIES
+    UNITY_BUILD ${SOLVERBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
 
 include(cmake/install.cmake)

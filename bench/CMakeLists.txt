@@ -55,12 +55,8 @@ endif()
 target_link_libraries(solverbench_bench
   PUBLIC solverbench_generators solverbench_reference solverbench_reports solverbench_solvers
   PRIVATE benchmark::benchmark CLI11::CLI11 ZLIB::ZLIB)
-set_source_files_properties(command_line.cpp measure/probe.cpp PROPERTIES COMPILE_DEFINITIONS
-  "SOLVERBENCH_VERSION=\"${PROJECT_VERSION}\";SOLVERBENCH_EIGEN_VERSION=\"${Eigen3_VERSION}\"")
-# Parsing flags takes long to optimise. Not -O0: the linker keeps these files' copies of the standard
-# library's templates for the whole program.
-set_source_files_properties(command_line.cpp flags.cpp PROPERTIES
-  COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+target_compile_definitions(solverbench_bench PRIVATE
+  SOLVERBENCH_VERSION="${PROJECT_VERSION}" SOLVERBENCH_EIGEN_VERSION="${Eigen3_VERSION}")
 
 add_executable(bench main.cpp)
 target_link_libraries(bench PRIVATE solverbench_bench)

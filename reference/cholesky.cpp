@@ -49,6 +49,7 @@ bool is_positive_definite(CsrView<T> a) {
 
 #define INSTANTIATE(T) template MethodPointer<T> make_ldlt();
 FOR_EACH_VALUE_TYPE(INSTANTIATE)
+#undef INSTANTIATE
 template bool is_positive_definite(CsrView<double>);
 template bool is_positive_definite(CsrView<Complex>);
 

@@ -52,5 +52,6 @@ MethodPointer<T> make_bicgstab(double tolerance) {
   template MethodPointer<T> make_cg(double); \
   template MethodPointer<T> make_bicgstab(double);
 FOR_EACH_VALUE_TYPE(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace solverbench

@@ -23,5 +23,6 @@ void multiply(CsrView<T> a, Operation operation, T alpha, const T* x, T beta, T*
 #define INSTANTIATE(T) \
   template void multiply(CsrView<T>, Operation, T, const T*, T, std::add_pointer_t<T>);
 FOR_EACH_VALUE_TYPE(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace solverbench

@@ -39,8 +39,8 @@ class SparseLu final : public Method<T> {
 
   void solve_adjoint(T* x) const override {
     if constexpr (std::is_same_v<T, Double<T>>) {
-      Eigen::Map<EigenDense<T>> column(x, lu_.rows(), 1);
-      const EigenDense<T> solution = lu_.adjoint().solve(column);
+      auto column = EigenVector<T>::Map(x, lu_.rows());
+      const EigenVector<T> solution = lu_.adjoint().solve(column);
       column = solution;
     } else {
       Method<T>::solve_adjoint(x);
@@ -60,5 +60,6 @@ MethodPointer<T> make_sparse_lu() {
 
 #define INSTANTIATE(T) template MethodPointer<T> make_sparse_lu();
 FOR_EACH_VALUE_TYPE(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace solverbench

@@ -59,5 +59,6 @@ MethodPointer<T> make_substitution(const Options& options) {
 
 #define INSTANTIATE(T) template MethodPointer<T> make_substitution(const Options&);
 FOR_EACH_VALUE_TYPE(INSTANTIATE)
+#undef INSTANTIATE
 
 }  // namespace solverbench

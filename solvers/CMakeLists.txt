@@ -61,6 +61,9 @@ find_library(LAPACKE_LIBRARY NAMES lapacke openblas REQUIRED)
 
 add_library(solverbench_solvers STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/catalog.cpp"
   krylov.cpp plugin/adapter.cpp plugin/library.cpp)
+# Adapters compile apart, so that a new one may begin as a copy. They take longer to read these.
+target_precompile_headers(solverbench_solvers PRIVATE <fmt/format.h> <fmt/ranges.h> <algorithm>
+  <complex> <functional> <map> <numeric> <optional> <set> <span> <variant> <vector>)
 target_include_directories(solverbench_solvers SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 target_link_libraries(solverbench_solvers
   PUBLIC solverbench_core solverbench_plugin

@@ -6,11 +6,10 @@ namespace {
 using enum Family;
 using Rows = std::vector<SuiteRow>;
 
-const std::vector<ValueType> f64{ValueType::f64};
-const std::vector<ValueType> c64{ValueType::c64};
+const std::vector<ValueType> only_f64{ValueType::f64};
+const std::vector<ValueType> only_c64{ValueType::c64};
 const std::vector<ValueType> real_types{ValueType::f32, ValueType::f64};
 const std::vector<Shape> around_1024{{1023}, {1025}};
-const std::vector<Options> plain{Options{}};
 
 Rows quick_rows() {
   const std::vector<Options> triangles{{Fill::upper, Diagonal::unit, Operation::n, 1},
@@ -24,21 +23,21 @@ Rows quick_rows() {
        {{65536}, {1025, 1, 16384}, {64, 262144}, {1025, 16384}, {4096, 4096}},
        real_types},
       {gpsv, {"dominant"}, in_every_shape({5, 1023, 1025}, 48)},
-      {gpsv, {"hyperdiffusion", "beam", "needs_pivoting"}, {{33}, {1025}}, f64},
-      {gpsv, {"dominant"}, {{1025, 4096}}, f64},
+      {gpsv, {"hyperdiffusion", "beam", "needs_pivoting"}, {{33}, {1025}}, only_f64},
+      {gpsv, {"dominant"}, {{1025, 4096}}, only_f64},
       {trsv, {"random_sparse"}, {{1023}, {1025}, {1025, 1, 48}}},
-      {trsv, {"random_sparse"}, {{1025}}, c64, triangles},
-      {trsv, {"laplacian_2d", "levels_100"}, {{65536}}, f64},
+      {trsv, {"random_sparse"}, {{1025}}, only_c64, triangles},
+      {trsv, {"laplacian_2d", "levels_100"}, {{65536}}, only_f64},
       {general, {"laplacian_2d"}, {{1025}}},
-      {general, {"laplacian_2d"}, {{1023}, {33, 48}, {1025, 1, 48}}, f64},
-      {general, {"convection_2d", "saddle_point"}, {{1025}}, f64},
+      {general, {"laplacian_2d"}, {{1023}, {33, 48}, {1025, 1, 48}}, only_f64},
+      {general, {"convection_2d", "saddle_point"}, {{1025}}, only_f64},
       {spmv, {"random_sparse"}, around_1024},
       {spmv,
        {"random_sparse"},
        {{1025}},
-       c64,
+       only_c64,
        {{.operation = Operation::t}, {.operation = Operation::c, .base = 1}}},
-      {spmv, {"laplacian_2d"}, {{1 << 20}}, f64},
+      {spmv, {"laplacian_2d"}, {{1 << 20}}, only_f64},
   };
 }
 
@@ -60,34 +59,39 @@ Rows rows_added_by_full() {
        {"laplacian_2d", "laplacian_3d", "convection_2d", "incomplete_factor", "arrow", "power_law",
         "chain", "dense_triangle", "levels_100"},
        around_1024,
-       f64,
+       only_f64,
        plain,
        most_blocks},
-      {trsv, {"chain", "incomplete_factor", "power_law"}, {{65536}}, f64, plain, most_blocks},
-      {trsv, {"laplacian_2d"}, {{1 << 20}, {65536, 1, 32}}, f64, plain, most_blocks},
-      {trsv, {"laplacian_3d", "random_sparse"}, {{1 << 21}}, f64, plain, most_blocks},
+      {trsv, {"chain", "incomplete_factor", "power_law"}, {{65536}}, only_f64, plain, most_blocks},
+      {trsv, {"laplacian_2d"}, {{1 << 20}, {65536, 1, 32}}, only_f64, plain, most_blocks},
+      {trsv, {"laplacian_3d", "random_sparse"}, {{1 << 21}}, only_f64, plain, most_blocks},
       {general,
        {"laplacian_3d", "random_sparse", "arrow", "power_law", "weak_diagonal"},
        around_1024,
-       f64},
-      {general, {"convection_2d", "saddle_point"}, {{1023}}, f64},
+       only_f64},
+      {general, {"convection_2d", "saddle_point"}, {{1023}}, only_f64},
       {general,
        {"laplacian_2d"},
        {{16384}, {32, 4096}},
-       f64,
+       only_f64,
        plain,
        {"csrlsvqr_natural", "csrlsvqr_sym"}},
-      {general, {"laplacian_2d"}, {{65536}}, f64, plain, {"_natural", "_sym", "csrlsvqr", "_rf"}},
+      {general,
+       {"laplacian_2d"},
+       {{65536}},
+       only_f64,
+       plain,
+       {"_natural", "_sym", "csrlsvqr", "_rf"}},
       {general,
        {"laplacian_2d"},
        {{1 << 20}},
-       f64,
+       only_f64,
        plain,
        {"cusolver_", "eigen_", "cudss_l", "cg", "native_"}},
       {spmv,
        {"laplacian_2d", "laplacian_3d", "convection_2d", "arrow", "power_law", "saddle_point"},
        around_1024,
-       f64},
+       only_f64},
       {spmv, {"random_sparse", "laplacian_3d", "power_law"}, {{1 << 21}}, real_types},
   };
 }

@@ -8,13 +8,15 @@
 
 namespace solverbench {
 
+inline const std::vector<Options> plain{Options{}};
+
 /// The product of some recipes, shapes, types and options.
 struct SuiteRow {
   Family family;
   std::vector<std::string> recipes;
   std::vector<Shape> shapes;
   std::vector<ValueType> types{all_types.begin(), all_types.end()};
-  std::vector<Options> options{Options{}};
+  std::vector<Options> options = plain;
   /// Parts of the names of solvers that would take too long on these problems.
   std::vector<std::string> without;
 };

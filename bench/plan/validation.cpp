@@ -15,7 +15,6 @@ const std::vector<ValueType> every_type(all_types.begin(), all_types.end());
 /// Each pair has both precisions, and both a real and a complex type.
 const std::vector<ValueType> one_pair{f64, c64};
 const std::vector<ValueType> other_pair{f32, c128};
-const std::vector<Options> plain{Options{}};
 const std::vector<Options> with_gap{{.gap = 3}};
 const std::vector<std::string> most_blocks{"bsrsv2_2_column", "bsrsv2_3_row", "bsrsv2_5"};
 constexpr Index prime_near_a_million = 1'000'003;
