@@ -3,6 +3,30 @@ find_package(CLI11 REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 
+add_library(solverbench_measure STATIC
+  measure/cuda_device.cpp
+  measure/guarded_array.cpp
+  measure/host_device.cpp
+  measure/placement.cpp
+  measure/probe.cpp
+  measure/run_case.cpp
+  measure/stage.cpp
+  measure/timer.cpp
+  measure/trial.cpp
+)
+target_link_libraries(solverbench_measure
+  PUBLIC solverbench_generators solverbench_reference solverbench_reports solverbench_solvers
+  PRIVATE benchmark::benchmark)
+target_compile_definitions(solverbench_measure PUBLIC
+  SOLVERBENCH_VERSION="${PROJECT_VERSION}" SOLVERBENCH_EIGEN_VERSION="${Eigen3_VERSION}")
+if(SOLVERBENCH_HAS_CUDA)
+  target_sources(solverbench_measure PRIVATE measure/device_kernels.cu)
+endif()
+if(SOLVERBENCH_HAS_CUDSS)
+  target_compile_definitions(solverbench_measure PRIVATE SOLVERBENCH_HAS_CUDSS)
+  target_include_directories(solverbench_measure SYSTEM PRIVATE "${cudss_INCLUDE_DIR}")
+endif()
+
 # A library, so that the tests can run the same command with solvers of their own.
 add_library(solverbench_bench STATIC
   command_line.cpp
@@ -14,15 +38,6 @@ add_library(solverbench_bench STATIC
   commands/solvers.cpp
   commands/tracking.cpp
   flags.cpp
-  measure/cuda_device.cpp
-  measure/guarded_array.cpp
-  measure/host_device.cpp
-  measure/placement.cpp
-  measure/probe.cpp
-  measure/run_case.cpp
-  measure/stage.cpp
-  measure/timer.cpp
-  measure/trial.cpp
   plan/filter.cpp
   plan/lists.cpp
   plan/plan.cpp
@@ -45,18 +60,7 @@ add_library(solverbench_bench STATIC
   run/runner.cpp
   run/save_findings.cpp
 )
-if(SOLVERBENCH_HAS_CUDA)
-  target_sources(solverbench_bench PRIVATE measure/device_kernels.cu)
-endif()
-if(SOLVERBENCH_HAS_CUDSS)
-  set_source_files_properties(measure/cuda_device.cpp PROPERTIES
-    COMPILE_DEFINITIONS SOLVERBENCH_HAS_CUDSS INCLUDE_DIRECTORIES "${cudss_INCLUDE_DIR}")
-endif()
-target_link_libraries(solverbench_bench
-  PUBLIC solverbench_generators solverbench_reference solverbench_reports solverbench_solvers
-  PRIVATE benchmark::benchmark CLI11::CLI11 ZLIB::ZLIB)
-target_compile_definitions(solverbench_bench PRIVATE
-  SOLVERBENCH_VERSION="${PROJECT_VERSION}" SOLVERBENCH_EIGEN_VERSION="${Eigen3_VERSION}")
+target_link_libraries(solverbench_bench PUBLIC solverbench_measure PRIVATE CLI11::CLI11 ZLIB::ZLIB)
 
 add_executable(bench main.cpp)
 target_link_libraries(bench PRIVATE solverbench_bench)

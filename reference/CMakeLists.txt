@@ -1,12 +1,10 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 add_library(solverbench_reference STATIC
-  sparse_lu.cpp cholesky.cpp claims.cpp condition.cpp diagnosis.cpp fill.cpp iterative.cpp
-  judge.cpp look_alikes.cpp outside_answer.cpp product.cpp reference.cpp residual.cpp
+  cholesky.cpp claims.cpp condition.cpp diagnosis.cpp fill.cpp iterative.cpp judge.cpp
+  look_alikes.cpp outside_answer.cpp product.cpp reference.cpp residual.cpp sparse_lu.cpp
   suspect.cpp triangular.cpp)
 target_link_libraries(solverbench_reference PUBLIC solverbench_core PRIVATE Eigen3::Eigen)
-# It takes as long as all the others, so it gets a core of its own.
-set_source_files_properties(sparse_lu.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 # With Eigen 5, GCC prints a page about how complex floats were passed before GCC 4.4.
 target_compile_options(solverbench_reference PRIVATE -Wno-psabi)
 # The harness shares out the systems itself.

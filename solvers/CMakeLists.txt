@@ -63,7 +63,7 @@ add_library(solverbench_solvers STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/c
   krylov.cpp plugin/adapter.cpp plugin/library.cpp)
 # Adapters compile apart, so that a new one may begin as a copy. They take longer to read these.
 target_precompile_headers(solverbench_solvers PRIVATE <fmt/format.h> <fmt/ranges.h> <algorithm>
-  <complex> <functional> <map> <numeric> <optional> <set> <span> <variant> <vector>)
+  <map> <numeric> <set> catalog.hpp typed.hpp ../core/solver.hpp)
 target_include_directories(solverbench_solvers SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 target_link_libraries(solverbench_solvers
   PUBLIC solverbench_core solverbench_plugin
@@ -72,6 +72,7 @@ target_compile_definitions(solverbench_solvers
   PUBLIC SOLVERBENCH_HAS_CUDA=$<BOOL:${SOLVERBENCH_HAS_CUDA}>
   PRIVATE DISABLE_CUSPARSE_DEPRECATED DISABLE_CUSOLVER_DEPRECATED)
 if(SOLVERBENCH_HAS_CUDA)
+  target_precompile_headers(solverbench_solvers PRIVATE cusparse/library.hpp)
   target_link_libraries(solverbench_solvers
     PUBLIC CUDA::cudart_static CUDA::cusparse CUDA::cusolver CUDA::cublas solverbench_kernels)
 endif()
