@@ -49,15 +49,21 @@ Positions symmetric_order(const EigenSparse<double>& a, Ordering ordering) {
   return positions_of(order.inverse());
 }
 
-/// Of Cholesky on A + Aᵀ or, with `of_columns`, on AᵀA. Joining the first column of each row to its
-/// others fills as AᵀA does, without forming it.
-bool eliminates_within(const Csr& a, const Positions& position, bool of_columns, Index budget) {
+/// A + Aᵀ, AᵀA, and AᵀA with the diagonal of A stored.
+enum class Graph { sum, product, product_with_diagonal };
+
+/// Of Cholesky. Joining the first column of each row to its others fills as AᵀA does, without
+/// forming it.
+bool eliminates_within(const Csr& a, const Positions& position, Graph graph, Index budget) {
   std::vector<std::pair<CsrIndex, CsrIndex>> edges;
   for (Index row = 0; row < a.rows(); ++row) {
     const std::span columns(a.column.data() + a.row_start[row],
                             a.column.data() + a.row_start[row + 1]);
-    CsrIndex hub = of_columns ? std::numeric_limits<CsrIndex>::max() : position[row];
-    for (const CsrIndex column : columns) hub = of_columns ? std::min(hub, position[column]) : hub;
+    CsrIndex hub = graph == Graph::product ? std::numeric_limits<CsrIndex>::max() : position[row];
+    if (graph != Graph::sum) {
+      for (const CsrIndex column : columns) hub = std::min(hub, position[column]);
+    }
+    if (graph == Graph::product_with_diagonal) edges.emplace_back(position[row], hub);
     for (const CsrIndex column : columns) {
       edges.emplace_back(std::max(hub, position[column]), std::min(hub, position[column]));
     }
@@ -85,8 +91,10 @@ bool fills_within(const Csr& pattern, const FillLimit& limit) {
   if (std::pow(pattern.rows(), 3) / 6 <= static_cast<double>(limit.operations)) return true;
   const std::vector<double> ones(pattern.entries(), 1);
   const EigenSparse<double> a = eigen_map(view_of(pattern, ones));
-  if (eliminates_within(pattern, symmetric_order(a, limit.ordering),
-                        limit.factorization == Factorization::qr, limit.operations)) {
+  // A QR that exchanges no rows reflects each column onto its diagonal, stored or not.
+  const Graph graph =
+      limit.factorization == Factorization::qr ? Graph::product_with_diagonal : Graph::sum;
+  if (eliminates_within(pattern, symmetric_order(a, limit.ordering), graph, limit.operations)) {
     return true;
   }
   if (limit.factorization != Factorization::lu || limit.ordering != Ordering::by_columns) {
@@ -95,7 +103,7 @@ bool fills_within(const Csr& pattern, const FillLimit& limit) {
   // A + Aᵀ overstates the fill of a very unsymmetric pattern. AᵀA bounds it under any pivoting.
   Permutation order;
   Eigen::COLAMDOrdering<CsrIndex>()(a, order);
-  return eliminates_within(pattern, positions_of(order), true, limit.operations);
+  return eliminates_within(pattern, positions_of(order), Graph::product, limit.operations);
 }
 
 bool factors_quickly(const Csr& pattern, Index operations) {

@@ -1,6 +1,7 @@
 find_package(GTest REQUIRED)
 
 add_executable(unit-tests
+  unit/fill_test.cpp
   unit/judge_test.cpp
   unit/krylov_test.cpp
   unit/matrix_market_test.cpp
