@@ -47,8 +47,9 @@ foreach(line IN LISTS adapters)
   string(REGEX MATCH "^([^=]+)=?(.*)$" line "${line}")
   set(adapter "${CMAKE_MATCH_1}")
   string(FIND "${declared}" "${CMAKE_MATCH_2}(" place)
-  set_source_files_properties(${adapter}.cpp PROPERTIES COMPILE_DEFINITIONS
-    "SOLVERBENCH_HAS_ROUTINE=$<NOT:$<EQUAL:${place},-1>>")
+  if(CMAKE_MATCH_2 AND place EQUAL -1)
+    set_source_files_properties(${adapter}.cpp PROPERTIES COMPILE_OPTIONS -USOLVERBENCH_HAS_ROUTINE)
+  endif()
   list(APPEND sources ${adapter}.cpp)
   string(REPLACE "/" "_" function "${adapter}")
   string(APPEND declarations "Catalog ${function}();\n")
@@ -61,18 +62,14 @@ find_library(LAPACKE_LIBRARY NAMES lapacke openblas REQUIRED)
 
 add_library(solverbench_solvers STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/catalog.cpp"
   krylov.cpp plugin/adapter.cpp plugin/library.cpp)
-# Adapters compile apart, so that a new one may begin as a copy. They take longer to read these.
-target_precompile_headers(solverbench_solvers PRIVATE <fmt/format.h> <fmt/ranges.h> <algorithm>
-  <map> <numeric> <set> catalog.hpp typed.hpp ../core/solver.hpp)
 target_include_directories(solverbench_solvers SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 target_link_libraries(solverbench_solvers
   PUBLIC solverbench_core solverbench_plugin
   PRIVATE solverbench_reference "${LAPACKE_LIBRARY}" ${CMAKE_DL_LIBS})
 target_compile_definitions(solverbench_solvers
   PUBLIC SOLVERBENCH_HAS_CUDA=$<BOOL:${SOLVERBENCH_HAS_CUDA}>
-  PRIVATE DISABLE_CUSPARSE_DEPRECATED DISABLE_CUSOLVER_DEPRECATED)
+  PRIVATE SOLVERBENCH_HAS_ROUTINE DISABLE_CUSPARSE_DEPRECATED DISABLE_CUSOLVER_DEPRECATED)
 if(SOLVERBENCH_HAS_CUDA)
-  target_precompile_headers(solverbench_solvers PRIVATE cusparse/library.hpp)
   target_link_libraries(solverbench_solvers
     PUBLIC CUDA::cudart_static CUDA::cusparse CUDA::cusolver CUDA::cublas solverbench_kernels)
 endif()

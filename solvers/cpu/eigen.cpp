@@ -55,7 +55,7 @@ class EigenSolver final : public ThreadedSolver {
   Outcome first_;  // Only an iteration has anything to say, and it has one column.
 };
 
-Description describe(Kind kind, const char* routine, Family family, Traits needs = {}) {
+Description describe_eigen(Kind kind, const char* routine, Family family, Traits needs = {}) {
   const bool iterative = kind == Kind::cg || kind == Kind::bicgstab;
   return {.name = "eigen_" + std::string(name_of(kind)),
           .routine = routine,
@@ -79,8 +79,8 @@ Description direct(Description solver, Factorization factorization, Ordering ord
 }
 
 Description sparse_lu(Family family) {
-  Description solver = direct(describe(Kind::sparse_lu, "SparseLU", family), Factorization::lu,
-                              Ordering::by_columns);
+  Description solver = direct(describe_eigen(Kind::sparse_lu, "SparseLU", family),
+                              Factorization::lu, Ordering::by_columns);
   solver.layout = Layout::strided;
   solver.reports_zero_column = true;
   return solver;
@@ -94,11 +94,12 @@ Catalog cpu_eigen() {
       sparse_lu(Family::gtsv),
       sparse_lu(Family::gpsv),
       sparse_lu(general),
-      direct(describe(Kind::ldlt, "SimplicialLDLT", general, {.dominant = true, .hermitian = true}),
+      direct(describe_eigen(Kind::ldlt, "SimplicialLDLT", general,
+                            {.dominant = true, .hermitian = true}),
              Factorization::cholesky, Ordering::minimum_degree),
-      describe(Kind::cg, "ConjugateGradient", general, {.positive_definite = true}),
-      describe(Kind::bicgstab, "BiCGSTAB", general),
-      describe(Kind::triangular, "triangularView", Family::trsv, {.full_diagonal = true})};
+      describe_eigen(Kind::cg, "ConjugateGradient", general, {.positive_definite = true}),
+      describe_eigen(Kind::bicgstab, "BiCGSTAB", general),
+      describe_eigen(Kind::triangular, "triangularView", Family::trsv, {.full_diagonal = true})};
 }
 
 }  // namespace solverbench

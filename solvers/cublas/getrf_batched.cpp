@@ -51,7 +51,7 @@ class GetrfBatched final : public GpuSolver {
 };
 #endif
 
-std::vector<KnownFault> faults() {
+std::vector<KnownFault> getrf_batched_faults() {
 #if SOLVERBENCH_HAS_CUDA && CUBLAS_VER_MAJOR == 13
   return {{"it takes a complex pivot for zero when its square underflows",
            [](const Problem& problem) {
@@ -79,7 +79,7 @@ Catalog cublas_getrf_batched() {
            .limits = {.max_n = 1025},
            .phases = {Phase::factor, Phase::solve},
            .overwrites = {Input::values, Input::b},
-           .faults = faults(),
+           .faults = getrf_batched_faults(),
            .make = factory<GetrfBatched>()}};
 }
 

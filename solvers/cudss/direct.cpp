@@ -2,9 +2,7 @@
 #include "core/description.hpp"
 
 #if SOLVERBENCH_HAS_ROUTINE
-#include <cudss.h>
-
-#include "solvers/cuda/gpu_solver.hpp"
+#include "solvers/cudss/library.hpp"
 #endif
 
 namespace solverbench {
@@ -17,12 +15,6 @@ template <class T>
 class Direct;
 
 #if SOLVERBENCH_HAS_ROUTINE
-void check(cudssStatus_t status, std::string_view call) {
-  if (status == CUDSS_STATUS_SUCCESS) return;
-  throw CaseStopped(status == CUDSS_STATUS_ALLOC_FAILED ? Status::skipped : Status::error,
-                    fmt::format("{} returned cudssStatus_t {}", call, static_cast<int>(status)));
-}
-
 template <class T>
 class Direct final : public GpuSolver {
  public:
@@ -107,7 +99,7 @@ KnownFault fixed_pivot_threshold() {
           }};
 }
 
-Description describe(Variant variant) {
+Description describe_cudss(Variant variant) {
   const bool is_cholesky = variant == Variant::cholesky;
   return {.name = "cudss_" + std::string(name_of(variant)),
           .routine = "cudssExecute",
@@ -129,8 +121,8 @@ Description describe(Variant variant) {
 }  // namespace
 
 Catalog cudss_direct() {
-  return {describe(Variant::lu), describe(Variant::lu_matching), describe(Variant::cholesky),
-          describe(Variant::ldlt)};
+  return {describe_cudss(Variant::lu), describe_cudss(Variant::lu_matching),
+          describe_cudss(Variant::cholesky), describe_cudss(Variant::ldlt)};
 }
 
 }  // namespace solverbench

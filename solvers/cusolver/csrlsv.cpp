@@ -40,7 +40,7 @@ class Csrlsv final : public CusolverSpSolver {
 };
 #endif
 
-Description variant(const std::string& routine, Factorization method, int reorder) {
+Description describe_csrlsv(const std::string& routine, Factorization method, int reorder) {
   constexpr std::array reorderings{"natural", "symrcm", "symamd", "metis"};
   const auto like = static_cast<Ordering>(std::min(reorder, 2));
   const bool on_host = method == Factorization::lu;
@@ -64,10 +64,10 @@ Description variant(const std::string& routine, Factorization method, int reorde
 }  // namespace
 
 Catalog cusolver_csrlsv() {
-  Catalog variants{variant("csrlsvlu", Factorization::lu, 2)};
+  Catalog variants{describe_csrlsv("csrlsvlu", Factorization::lu, 2)};
   for (int reorder = 0; reorder < 4; ++reorder) {
-    variants.push_back(variant("csrlsvchol", Factorization::cholesky, reorder));
-    variants.push_back(variant("csrlsvqr", Factorization::qr, reorder));
+    variants.push_back(describe_csrlsv("csrlsvchol", Factorization::cholesky, reorder));
+    variants.push_back(describe_csrlsv("csrlsvqr", Factorization::qr, reorder));
   }
   return variants;
 }

@@ -44,7 +44,7 @@ class Bsrmv final : public CusparseSolver {
 };
 #endif
 
-Description variant(const std::string& routine, Block block) {
+Description describe_bsrmv(const std::string& routine, Block block) {
   return {.name = "cusparse_" + routine + "_" + std::to_string(block.size) +
                   (block.by_columns ? "_column" : "_row"),
           .routine = "cusparse<t>" + routine,
@@ -59,8 +59,8 @@ Description variant(const std::string& routine, Block block) {
 }  // namespace
 
 Catalog cusparse_bsrmv() {
-  return {variant("bsrmv", {2, false}), variant("bsrxmv", {2, false}), variant("bsrmv", {3, true}),
-          variant("bsrxmv", {3, true})};
+  return {describe_bsrmv("bsrmv", {2, false}), describe_bsrmv("bsrxmv", {2, false}),
+          describe_bsrmv("bsrmv", {3, true}), describe_bsrmv("bsrxmv", {3, true})};
 }
 
 }  // namespace solverbench

@@ -56,7 +56,7 @@ class Bsrsv2 final : public CusparseSolver {
 };
 #endif
 
-Description variant(Block block, bool use_levels) {
+Description describe_bsrsv2(Block block, bool use_levels) {
   return {
       .name = fmt::format("cusparse_bsrsv2_{}_{}_{}", block.size,
                           block.by_columns ? "column" : "row", use_levels ? "level" : "nolevel"),
@@ -78,7 +78,7 @@ Catalog cusparse_bsrsv2() {
   for (const Index size : {2, 3, 5}) {
     for (const bool by_columns : {false, true}) {
       for (const bool use_levels : {true, false}) {
-        variants.push_back(variant({size, by_columns}, use_levels));
+        variants.push_back(describe_bsrsv2({size, by_columns}, use_levels));
       }
     }
   }

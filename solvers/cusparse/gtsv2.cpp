@@ -36,7 +36,7 @@ class Gtsv2 final : public CusparseSolver {
 };
 #endif
 
-Description variant(const char* name, bool pivots) {
+Description describe_gtsv2(const char* name, bool pivots) {
   return {.name = name,
           .routine = pivots ? "cusparse<t>gtsv2" : "cusparse<t>gtsv2_nopivot",
           .family = Family::gtsv,
@@ -53,7 +53,7 @@ Description variant(const char* name, bool pivots) {
 }  // namespace
 
 Catalog cusparse_gtsv2() {
-  return {variant("cusparse_gtsv2", true), variant("cusparse_gtsv2_nopivot", false)};
+  return {describe_gtsv2("cusparse_gtsv2", true), describe_gtsv2("cusparse_gtsv2_nopivot", false)};
 }
 
 }  // namespace solverbench

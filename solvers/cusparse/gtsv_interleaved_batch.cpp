@@ -34,8 +34,8 @@ class InterleavedBatch final : public CusparseSolver {
 };
 #endif
 
-Description variant(const char* name, Algorithm algorithm, std::set<Input> overwrites,
-                    std::vector<KnownFault> faults = {}) {
+Description describe_interleaved(const char* name, Algorithm algorithm, std::set<Input> overwrites,
+                                 std::vector<KnownFault> faults = {}) {
   return {.name = name,
           .routine = "cusparse<t>gtsvInterleavedBatch",
           .family = Family::gtsv,
@@ -54,12 +54,12 @@ Description variant(const char* name, Algorithm algorithm, std::set<Input> overw
 }  // namespace
 
 Catalog cusparse_gtsv_interleaved_batch() {
-  return {variant("cusparse_gtsv_interleaved_thomas", thomas, {Input::du, Input::b}),
+  return {describe_interleaved("cusparse_gtsv_interleaved_thomas", thomas, {Input::du, Input::b}),
           // It writes du only where it exchanges rows, so dominant matrices hide that.
-          variant("cusparse_gtsv_interleaved_lu", lu, {Input::d, Input::du, Input::b},
-                  {stray_write_for_three_rows()}),
-          variant("cusparse_gtsv_interleaved_qr", qr, {Input::d, Input::du, Input::b},
-                  {stray_write_for_three_rows(), squares_out_of_range()})};
+          describe_interleaved("cusparse_gtsv_interleaved_lu", lu, {Input::d, Input::du, Input::b},
+                               {stray_write_for_three_rows()}),
+          describe_interleaved("cusparse_gtsv_interleaved_qr", qr, {Input::d, Input::du, Input::b},
+                               {stray_write_for_three_rows(), squares_out_of_range()})};
 }
 
 }  // namespace solverbench

@@ -82,7 +82,7 @@ class Preconditioned final : public Solver, CublasSpace<T> {
 };
 #endif
 
-Description variant(const std::string& name, bool is_cg, const Description& triangular) {
+Description describe_iteration(const std::string& name, bool is_cg, const Description& triangular) {
   return {.name = name,
           .routine = is_cg ? "cusparse<t>csric02" : "cusparse<t>csrilu02",
           .family = Family::general,
@@ -99,10 +99,10 @@ Description variant(const std::string& name, bool is_cg, const Description& tria
 Catalog cusparse_preconditioned() {
   const Description spsv = cusparse_spsv().front();
   const Description native = native_triangular().front();
-  return {variant("cusparse_cg_csric02", true, spsv),
-          variant("cusparse_bicgstab_csrilu02", false, spsv),
-          variant("native_trsv_cg_csric02", true, native),
-          variant("native_trsv_bicgstab_csrilu02", false, native)};
+  return {describe_iteration("cusparse_cg_csric02", true, spsv),
+          describe_iteration("cusparse_bicgstab_csrilu02", false, spsv),
+          describe_iteration("native_trsv_cg_csric02", true, native),
+          describe_iteration("native_trsv_bicgstab_csrilu02", false, native)};
 }
 
 }  // namespace solverbench

@@ -40,7 +40,7 @@ class Spmv final : public CusparseSolver {
 };
 #endif
 
-Description variant(const char* name, Format format, int algorithm) {
+Description describe_spmv(const char* name, Format format, int algorithm) {
   return {.name = name,
           .routine = "cusparseSpMV",
           .family = Family::spmv,
@@ -57,10 +57,10 @@ Description variant(const char* name, Format format, int algorithm) {
 }  // namespace
 
 Catalog cusparse_spmv() {
-  return {variant("cusparse_spmv_csr_alg1", Format::csr, 1),
-          variant("cusparse_spmv_csr_alg2", Format::csr, 2),
-          variant("cusparse_spmv_coo", Format::coo, 1),
-          variant("cusparse_spmv_sliced_ell", Format::sliced_ell, 1)};
+  return {describe_spmv("cusparse_spmv_csr_alg1", Format::csr, 1),
+          describe_spmv("cusparse_spmv_csr_alg2", Format::csr, 2),
+          describe_spmv("cusparse_spmv_coo", Format::coo, 1),
+          describe_spmv("cusparse_spmv_sliced_ell", Format::sliced_ell, 1)};
 }
 
 }  // namespace solverbench

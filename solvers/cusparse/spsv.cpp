@@ -45,7 +45,7 @@ class Spsv final : public CusparseSolver {
 };
 #endif
 
-Description variant(Format format) {
+Description describe_spsv(Format format) {
   return {.name = "cusparse_spsv_" + std::string(name_of(format)),
           .routine = "cusparseSpSV",
           .family = Family::trsv,
@@ -62,7 +62,8 @@ Description variant(Format format) {
 }  // namespace
 
 Catalog cusparse_spsv() {
-  return {variant(Format::csr), variant(Format::coo), variant(Format::sliced_ell)};
+  return {describe_spsv(Format::csr), describe_spsv(Format::coo),
+          describe_spsv(Format::sliced_ell)};
 }
 
 }  // namespace solverbench

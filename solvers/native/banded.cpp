@@ -66,7 +66,7 @@ class Banded final : public GpuSolver {
 };
 #endif
 
-Description variant(Family family, bool stable, Layout layout) {
+Description describe_banded(Family family, bool stable, Layout layout) {
   constexpr Index any = std::numeric_limits<Index>::max();
   return {.name = fmt::format("native_{}{}_{}", name_of(family), stable ? "_stable" : "",
                               name_of(layout)),
@@ -88,7 +88,8 @@ Catalog native_banded() {
   Catalog variants;
   for (const Family family : {Family::gtsv, Family::gpsv}) {
     for (const Layout layout : {Layout::strided, Layout::middle, Layout::interleaved}) {
-      for (const bool stable : {false, true}) variants.push_back(variant(family, stable, layout));
+      for (const bool stable : {false, true})
+        variants.push_back(describe_banded(family, stable, layout));
     }
   }
   return variants;
