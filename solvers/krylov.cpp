@@ -16,7 +16,7 @@ Outcome iterate(VectorSpace& space, const KrylovProblem& problem, Address r, con
   Index count = 0;
   space.clear(problem.x);
   space.assign(problem.b, r);
-  for (; count < most_iterations && is_large(); ++count) step(count == 0, is_large);
+  for (; count < most_iterations && is_large(); ++count) step(is_large);
   space.multiply(problem.x, r);
   space.add(-1, problem.b, r);
   const double left = space.norm(r);
@@ -31,11 +31,12 @@ Outcome conjugate_gradients(VectorSpace& space, const KrylovProblem& problem) {
   const Address p = problem.scratch[2];
   const Address q = problem.scratch[3];
   Complex rho = 1;
+  bool is_first = true;
   space.clear(p);
-  return iterate(space, problem, r, [&](bool is_first, const auto& /*is_large*/) {
+  return iterate(space, problem, r, [&](const auto& /*is_large*/) {
     space.precondition(r, z);
     const Complex previous = std::exchange(rho, space.dot(r, z));
-    if (!is_first) space.scale(rho / previous, p);
+    if (!std::exchange(is_first, false)) space.scale(rho / previous, p);
     space.add(1, z, p);
     space.multiply(p, q);
     const Complex alpha = rho / space.dot(p, q);
@@ -50,21 +51,31 @@ Outcome bicgstab(VectorSpace& space, const KrylovProblem& problem) {
   const Address v = problem.scratch[2];
   const Address z = problem.scratch[3];
   const Address t = problem.scratch[4];
-  const Address shadow = problem.b;
+  Address shadow = problem.b;
   Complex rho = 1;
   Complex alpha = 1;
   Complex omega = 1;
-  space.clear(p);
-  return iterate(space, problem, r, [&](bool is_first, const auto& is_large) {
+  bool is_first = true;
+  // Near the tolerance a product with the shadow is mostly rounding error, and may be exactly zero.
+  const auto restart = [&] {
+    shadow = problem.scratch[5];
+    space.assign(r, shadow);
+    is_first = true;
+  };
+  return iterate(space, problem, r, [&](const auto& is_large) {
     const Complex previous = std::exchange(rho, space.dot(shadow, r));
-    if (!is_first) {
+    if (is_first) {
+      space.assign(r, p);
+    } else {
       space.add(-omega, v, p);
       space.scale(rho / previous * alpha / omega, p);
+      space.add(1, r, p);
     }
-    space.add(1, r, p);
     space.precondition(p, z);
     space.multiply(z, v);
-    alpha = rho / space.dot(shadow, v);
+    const Complex divisor = space.dot(shadow, v);
+    if (!std::exchange(is_first, false) && (rho == 0.0 || divisor == 0.0)) return restart();
+    alpha = rho / divisor;
     space.add(alpha, z, problem.x);
     space.add(-alpha, v, r);
     if (!is_large()) return;

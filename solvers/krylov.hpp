@@ -24,12 +24,13 @@ class VectorSpace {
 
 struct KrylovProblem {
   Address b, x;
-  std::array<Address, 5> scratch;
+  std::array<Address, 6> scratch;
   double tolerance;
 };
 
 /// Both start from zero, and claim convergence only for the true residual.
 Outcome conjugate_gradients(VectorSpace& space, const KrylovProblem& problem);
+/// It starts again from where it is if its recurrence breaks down.
 Outcome bicgstab(VectorSpace& space, const KrylovProblem& problem);
 
 }  // namespace solverbench

@@ -39,22 +39,25 @@ class HostSpace final : public VectorSpace {
   CsrView<Complex> a_;
 };
 
+Problem problem_of(const char* recipe) {
+  return make_problem({Family::general, ValueType::c128, recipe, {100}});
+}
+
 /// The outcome, and the true relative residual.
-std::pair<Outcome, double> solve(decltype(&bicgstab) method, const char* recipe) {
-  constexpr Index n = 100;
-  Problem problem = make_problem({Family::general, ValueType::c128, recipe, {n}});
+std::pair<Outcome, double> solve(decltype(&bicgstab) method, Problem problem) {
+  const Index n = problem.key.shape.n;
   std::vector<Complex> x(n, NAN);
-  std::vector<Complex> scratch(5 * n, NAN);
+  std::vector<Complex> scratch(6 * n, NAN);
   KrylovProblem vectors{{std::get<std::vector<Complex>>(problem.b).data()}, {x.data()}, {}, 1e-10};
-  for (Index k = 0; k < 5; ++k) vectors.scratch.at(k) = {&scratch[k * n]};
+  for (Index k = 0; k < 6; ++k) vectors.scratch.at(k) = {&scratch[k * n]};
   HostSpace space(problem);
   const Outcome outcome = method(space, vectors);
   return {outcome, outcome.converged ? measure_relative_residual(problem, x).value : INFINITY};
 }
 
 TEST(Krylov, ReachesTheToleranceInFewerStepsThanRows) {
-  for (const auto& [outcome, residual] :
-       {solve(conjugate_gradients, "laplacian_2d"), solve(bicgstab, "convection_2d")}) {
+  for (const auto& [outcome, residual] : {solve(conjugate_gradients, problem_of("laplacian_2d")),
+                                          solve(bicgstab, problem_of("convection_2d"))}) {
     EXPECT_LE(residual, 1e-10);
     EXPECT_GT(outcome.iterations, 10);
     EXPECT_LT(outcome.iterations, 60);
@@ -62,12 +65,23 @@ TEST(Krylov, ReachesTheToleranceInFewerStepsThanRows) {
 }
 
 TEST(Krylov, StopsAtOnceOnTheIdentity) {
-  EXPECT_EQ(solve(conjugate_gradients, "identity").first.iterations, 1);
-  EXPECT_EQ(solve(bicgstab, "identity").second, 0);
+  EXPECT_EQ(solve(conjugate_gradients, problem_of("identity")).first.iterations, 1);
+  EXPECT_EQ(solve(bicgstab, problem_of("identity")).second, 0);
+}
+
+TEST(Krylov, BicgstabOutlivesABreakdown) {
+  // The first step solves the first row exactly, which leaves a residual orthogonal to b.
+  Problem problem = problem_of("convection_2d");
+  auto& a = std::get<std::vector<Complex>>(problem.a);
+  auto& b = std::get<std::vector<Complex>>(problem.b);
+  std::fill_n(a.begin(), std::get<Csr>(problem.pattern).row_start[1], 0);
+  std::fill(b.begin(), b.end(), 0);
+  a[0] = b[0] = 1;
+  EXPECT_LE(solve(bicgstab, problem).second, 1e-10);
 }
 
 TEST(Krylov, AdmitsThatItDidNotConverge) {
-  EXPECT_FALSE(solve(conjugate_gradients, "weak_diagonal").first.converged);
+  EXPECT_FALSE(solve(conjugate_gradients, problem_of("weak_diagonal")).first.converged);
 }
 
 }  // namespace
