@@ -52,7 +52,7 @@ class GetrfBatched final : public GpuSolver {
 #endif
 
 std::vector<KnownFault> getrf_batched_faults() {
-#if SOLVERBENCH_HAS_CUDA && CUBLAS_VER_MAJOR == 13
+#if SOLVERBENCH_HAS_CUDA && CUBLAS_VERSION >= 120900 && CUBLAS_VER_MAJOR <= 13
   return {{"it takes a complex pivot for zero when its square underflows",
            [](const Problem& problem) {
              return has_imaginary_part(problem.key.type) && problem.traits.largest_diagonal < 1 &&

@@ -55,12 +55,16 @@ inline KnownFault singular_partitions() {
       [](const Problem&, const Verdict& verdict) { return verdict.residual_ratio.has_value(); }};
 }
 
-inline KnownFault misaligned_coo() {
-  return {"it needs its arrays aligned to more than their elements",
-          [](const Problem& problem) { return problem.key.options.gap > 0; },
-          [](const Problem&, const Verdict& verdict) {
-            return verdict.reason.find("cudaErrorMisalignedAddress") != std::string::npos;
-          }};
+inline std::vector<KnownFault> misaligned_coo() {
+#if SOLVERBENCH_HAS_CUDA && CUSPARSE_VERSION < 12700
+  return {{"it needs its arrays aligned to more than their elements",
+           [](const Problem& problem) { return problem.key.options.gap > 0; },
+           [](const Problem&, const Verdict& verdict) {
+             return verdict.reason.find("cudaErrorMisalignedAddress") != std::string::npos;
+           }}};
+#else
+  return {};
+#endif
 }
 
 }  // namespace solverbench

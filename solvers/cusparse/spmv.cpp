@@ -49,8 +49,7 @@ Description describe_spmv(const char* name, Format format, int algorithm) {
           .pivots = true,
           .phases = format == Format::csr ? std::set{Phase::analyze, Phase::solve}
                                           : std::set{Phase::solve},
-          .faults = in_cusparse_12(format == Format::coo ? std::vector{misaligned_coo()}
-                                                         : std::vector<KnownFault>{}),
+          .faults = format == Format::coo ? misaligned_coo() : std::vector<KnownFault>{},
           .make = factory<Spmv>(algorithm)};
 }
 
