@@ -7,8 +7,9 @@ add_library(solverbench_measure STATIC
   measure/cuda_device.cpp
   measure/guarded_array.cpp
   measure/host_device.cpp
+  measure/machine.cpp
   measure/placement.cpp
-  measure/probe.cpp
+  measure/probes.cpp
   measure/run_case.cpp
   measure/stage.cpp
   measure/timer.cpp
@@ -50,11 +51,14 @@ add_library(solverbench_bench STATIC
   plan/validation.cpp
   process/channel.cpp
   process/interrupt.cpp
+  process/keeper.cpp
   process/supervisor.cpp
   process/worker.cpp
   process/worker_process.cpp
   run/boundary.cpp
+  run/cautions.cpp
   run/context.cpp
+  run/controls.cpp
   run/expectations.cpp
   run/progress.cpp
   run/runner.cpp

@@ -74,22 +74,26 @@ void add_system(CLI::App& app, Selection& selection) {
   add_parsed(app, "--n", "LIST", selection.n, parse_sizes, "Rows");
   add_parsed(app, "--batch", "LIST", selection.batch, parse_sizes, "Systems in a batch");
   add_parsed(app, "--type", "f32,f64,c64,c128", selection.types, parse_types, "Value types");
+  add_choice(app, "--fill", selection.options.fill, "Solve with this triangle of the matrix");
+  add_choice(app, "--diag", selection.options.diagonal,
+             "Take the triangle's diagonal as it is stored, or as ones");
+  add_choice(
+      app, "--op", selection.options.operation,
+      "Use the matrix as it is, transposed, or also conjugated; in a run, for trsv and spmv");
 }
 
 void add_selection(CLI::App& app, Selection& selection) {
   add_text(app, "--filter,--benchmark_filter", "REGEX", selection.filter,
            "Run the cases whose names match; with a leading -, the others");
-  add_choice(app, "--suite", selection.suite, "The set of problems; validate is not timed");
+  add_choice(app, "--suite", selection.suite,
+             "The set of problems; validate and large are not timed");
   add_text(app, "--matrix", "RECIPE|FILE|FOLDER", selection.matrices,
            "A recipe, a Matrix Market file or a folder of them; may be repeated");
   add_system(app, selection);
   add_parsed(app, "--rhs", "LIST", selection.rhs, parse_sizes, "Right-hand sides for each matrix");
-  add_choice(app, "--fill", selection.fill, "trsv: the triangle");
-  add_choice(app, "--diag", selection.diagonal, "trsv: the diagonal");
-  add_choice(app, "--op", selection.operation,
-             "trsv and spmv: as it is, transposed, or also conjugated");
-  add_parsed(app, "--base", "0|1", selection.base, parse_base, "trsv and spmv: the first index");
-  add_parsed(app, "--gap", "N", selection.gap, parse_gap,
+  add_parsed(app, "--base", "0|1", selection.options.base, parse_base,
+             "trsv and spmv: the first index");
+  add_parsed(app, "--gap", "N", selection.options.gap, parse_gap,
              "Elements added to each stride; arrays are then aligned only to their element");
   add_seed(app, selection.seed);
 }
@@ -106,6 +110,7 @@ void add_flags(CLI::App& app, RunOptions& options) {
            "Your own solvers; may be repeated");
   add_text(app, "--expect", "FILE", options.expect,
            "Known faults: on each line a REGEX and a reason");
+  app.add_flag("--strict", options.strict, "Exit with 1 if a solver gets a caution");
   add_text(app, "--save", "FOLDER", options.save, "Write the smallest system of each finding");
   add_text(app, "--baseline", "REPORT", options.baseline,
            "Compare with it, and measure suspects again");
@@ -113,7 +118,8 @@ void add_flags(CLI::App& app, RunOptions& options) {
   add_parsed(app, "--device", "N", options.device, parse_device, "The GPU (default 0)");
   app.add_flag("--require-gpu", options.require_gpu, "Exit with 2 unless a GPU case is judged");
   add_parsed(app, "--timeout", "SECONDS", options.settings.timeout_s, parse_positive,
-             fmt::format("For each case (default {})", options.settings.timeout_s));
+             fmt::format("For each step of a case, such as a solve (default {})",
+                         options.settings.timeout_s));
   add_choice(app, "--cache", options.settings.cache, "The cache before each sample");
   add_parsed(app, "--shard", "I/N|auto", options.shard, parse_shard,
              "Run one share of the plan, counted from 0; auto asks Slurm or mpirun");
@@ -150,6 +156,8 @@ void add_flags(CLI::App& app, CheckOptions& options) {
   add_text(app, "--matrix", "FILE", options.selection.matrices, "A, as Matrix Market");
   add_system(app, options.selection);
   add_text(app, "--x", "FILE", options.x_file, "The answer")->required();
+  add_parsed(app, "--tolerance", "T", options.tolerance, parse_tolerance,
+             "For an iterative solver: the largest |b - A x| / |b| that passes");
   add_choice(app, "--format", options.format, "The output");
 }
 

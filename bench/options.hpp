@@ -9,8 +9,10 @@
 
 namespace solverbench {
 
-enum class Suite { quick, full, validate };
-constexpr auto names(Suite) { return std::array{"quick", "full", "validate"}; }
+enum class Suite { quick, full, validate, large };
+constexpr auto names(Suite) { return std::array{"quick", "full", "validate", "large"}; }
+
+constexpr bool is_timed(Suite suite) { return suite == Suite::quick || suite == Suite::full; }
 
 /// Decides the plan. An empty list leaves the choice to the suite.
 struct Selection {
@@ -22,18 +24,8 @@ struct Selection {
   std::string b_file;
   std::string diagonals;
   std::optional<Layout> layout;
-  std::optional<Fill> fill;
-  std::optional<Diagonal> diagonal;
-  std::optional<Operation> operation;
-  std::optional<Index> base, gap;
+  ChosenOptions options;
   std::uint64_t seed = 1;
-
-  /// `options`, with those that the user gave in place of its own.
-  Options overriding(const Options& options) const {
-    return {fill.value_or(options.fill), diagonal.value_or(options.diagonal),
-            operation.value_or(options.operation), base.value_or(options.base),
-            gap.value_or(options.gap)};
-  }
 };
 
 /// Decides how each case is run.

@@ -10,7 +10,7 @@ namespace {
 std::string system_name(const ProblemKey& key, Family family) {
   std::string name = fmt::format("{}/{}/n:{}/batch:{}/rhs:{}", name_of(key.type), key.matrix,
                                  key.shape.n, key.shape.batch, key.shape.rhs);
-  for_each_shown(key.options, family, [&](const char* option, const std::string& value) {
+  shown_options(key.options, family).for_each([&](const char* option, const std::string& value) {
     name += fmt::format("/{}:{}", option, value);
   });
   return name;

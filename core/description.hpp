@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "core/float_mode.hpp"
+#include "core/known_fault.hpp"
 #include "core/solver.hpp"
 
 namespace solverbench {
@@ -51,14 +53,6 @@ struct Limits {
 /// A dense baseline on more would take longer than all the sparse solvers together.
 inline constexpr Index most_dense_rows = 4097;
 
-/// A failure that is the library's own. docs/findings.md has the evidence for each.
-struct KnownFault {
-  std::string reason;
-  std::function<bool(const Problem&)> input;  ///< The kind of input that brings it on.
-  /// Any other failure on such input stays a failure.
-  std::function<bool(const Problem&, const Verdict&)> symptom;
-};
-
 inline const std::set<Phase> three_phases{Phase::analyze, Phase::factor, Phase::solve};
 
 struct Description {
@@ -89,6 +83,7 @@ struct Description {
   std::set<Phase> blocking;
   std::set<Input> overwrites;
   std::vector<KnownFault> faults;
+  std::optional<FloatMode> float_mode;  ///< Of a plug-in, as loading it left the thread.
   /// Empty where this build lacks the solver's library.
   Factory make;
 

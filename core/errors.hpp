@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "core/record.hpp"
+#include "core/verdict.hpp"
 
 namespace solverbench {
 
@@ -13,12 +13,15 @@ class InputError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Ends one case with a status, and the run goes on.
+/// Ends one case with a verdict, and the run goes on.
 class CaseStopped : public std::runtime_error {
  public:
-  CaseStopped(Status status, const std::string& reason)
-      : std::runtime_error(reason), status(status) {}
-  Status status;
+  explicit CaseStopped(Verdict verdict)
+      : std::runtime_error(verdict.facts.message), verdict(std::move(verdict)) {}
+  CaseStopped(Status status, std::string message)
+      : CaseStopped(stopped(status, std::move(message))) {}
+
+  Verdict verdict;
 };
 
 }  // namespace solverbench

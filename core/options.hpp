@@ -1,6 +1,7 @@
 // The ways in which a matrix can be handed to a routine, beyond its values.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/value.hpp"
@@ -51,17 +52,43 @@ struct Options {
   }
 };
 
-/// Calls `visit(name, value)` for each option that a case's name and flags show: those that are not
-/// the default, and always the triangle, since a file may hold more than that.
-void for_each_shown(const Options& given, Family family, const auto& visit) {
+/// Some of the options: those that flags gave, or that a case's name shows.
+struct ChosenOptions {
+  std::optional<Fill> fill;
+  std::optional<Diagonal> diagonal;
+  std::optional<Operation> operation;
+  std::optional<Index> base, gap;
+
+  bool operator==(const ChosenOptions&) const = default;
+
+  /// `options`, with the chosen ones in place of its own.
+  Options over(const Options& options) const {
+    return {fill.value_or(options.fill), diagonal.value_or(options.diagonal),
+            operation.value_or(options.operation), base.value_or(options.base),
+            gap.value_or(options.gap)};
+  }
+
+  /// Calls `visit(name, value)` for each one that is chosen, in the order of a case's name.
+  void for_each(const auto& visit) const {
+    if (fill) visit("fill", std::string(name_of(*fill)));
+    if (diagonal) visit("diag", std::string(name_of(*diagonal)));
+    if (operation) visit("op", std::string(name_of(*operation)));
+    if (base) visit("base", std::to_string(*base));
+    if (gap) visit("gap", std::to_string(*gap));
+  }
+};
+
+/// What a case's name shows: the options that are not the default, and always the triangle, since a
+/// file may hold more than that.
+inline ChosenOptions shown_options(const Options& given, Family family) {
   const Options options = given.within(family);
   const Options defaults;
-  const auto text = [](auto value) { return std::string(name_of(value)); };
-  if (family == Family::trsv) visit("fill", text(options.fill));
-  if (options.diagonal != defaults.diagonal) visit("diag", text(options.diagonal));
-  if (options.operation != defaults.operation) visit("op", text(options.operation));
-  if (options.base != defaults.base) visit("base", std::to_string(options.base));
-  if (options.gap != defaults.gap) visit("gap", std::to_string(options.gap));
+  const auto unless_default = [&](auto member) {
+    return options.*member == defaults.*member ? std::nullopt : std::optional(options.*member);
+  };
+  return {family == Family::trsv ? std::optional(options.fill) : std::nullopt,
+          unless_default(&Options::diagonal), unless_default(&Options::operation),
+          unless_default(&Options::base), unless_default(&Options::gap)};
 }
 
 }  // namespace solverbench

@@ -1,5 +1,6 @@
 #include "core/problem.hpp"
 
+#include <cfloat>
 #include <numeric>
 
 #include "core/parallel.hpp"
@@ -7,26 +8,49 @@
 namespace solverbench {
 namespace {
 
+/// The largest moduli over some rows, and whether one of them breaks the symmetry.
 struct Extremes {
-  /// The sum of a row's other entries over its diagonal entry, in moduli; infinite for a zero one.
+  /// The sum of a row's other entries over its diagonal entry; infinite for a zero one.
   double share = 0;
-  double diagonal = 0;
+  double lower = 0, diagonal = 0, upper = 0;
+  bool asymmetric = false;
 
   void raise(const Extremes& other) {
     share = std::max(share, other.share);
+    lower = std::max(lower, other.lower);
     diagonal = std::max(diagonal, other.diagonal);
+    upper = std::max(upper, other.upper);
+    asymmetric = asymmetric || other.asymmetric;
   }
 };
 
 template <class T>
-Extremes extremes_of_row(const Problem& problem, Index system, Index row) {
+T entry_at(const Problem& problem, Index matrix, Index row, Index column) {
+  const auto& a = std::get<std::vector<T>>(problem.a);
+  if (const auto* band = std::get_if<Band>(&problem.pattern)) {
+    return a[band->place(problem.matrices, problem.key.shape.n, matrix, row, column)];
+  }
+  const Csr& csr = std::get<Csr>(problem.pattern);
+  const auto last = csr.column.begin() + csr.row_start[row + 1];
+  const auto found = std::lower_bound(csr.column.begin() + csr.row_start[row], last, column);
+  if (found == last || *found != column) return {};
+  return a[matrix * csr.entries() + (found - csr.column.begin())];
+}
+
+template <class T>
+void raise_by_row(Extremes& found, const Problem& problem, Index matrix, Index row) {
   double diagonal = 0;
   double others = 0;
-  for_each_entry<T>(problem, system, row, [&](Index column, T value) {
-    (column == row ? diagonal : others) += std::abs(Double<T>(value));
+  for_each_entry<T>(problem, matrix, row, [&](Index column, T value) {
+    const double size = std::abs(Double<T>(value));
+    (column == row ? diagonal : others) += size;
+    double& largest = column < row ? found.lower : column > row ? found.upper : found.diagonal;
+    largest = std::max(largest, size);
+    found.asymmetric =
+        found.asymmetric || entry_at<T>(problem, matrix, column, row) != conjugate(value);
   });
-  if (diagonal == 0) return {std::numeric_limits<double>::infinity()};
-  return {std::min(others / diagonal, std::numeric_limits<double>::max()), diagonal};
+  found.share = diagonal == 0 ? std::numeric_limits<double>::infinity()
+                              : std::max(found.share, std::min(others / diagonal, DBL_MAX));
 }
 
 }  // namespace
@@ -67,7 +91,7 @@ Traits find_traits(const Problem& problem) {
     for_each_piece(problem.matrices, n, [&](Piece piece) {
       Extremes found;
       for (Index row = piece.first; row < piece.last; ++row) {
-        found.raise(extremes_of_row<T>(problem, piece.column, row));
+        raise_by_row<T>(found, problem, piece.column, row);
       }
       pieces[piece.number] = found;
     });
@@ -76,11 +100,18 @@ Traits find_traits(const Problem& problem) {
   for (const Extremes& piece : pieces) whole.raise(piece);
   const double share = whole.share;
   // A row such as (−a, a + c, −c) stays dominant when its diagonal is rounded down.
-  const double rounding = 4 * unit_roundoff(problem.key.type);
-  return {.dominant = share <= 1 + rounding,
+  const double u = unit_roundoff(problem.key.type);
+  const double largest = std::max({whole.lower, whole.diagonal, whole.upper});
+  const int widest_exponent = is_single(problem.key.type) ? 63 : 511;
+  return {.dominant = share <= 1 + 4 * u,
           .clearly_dominant = share <= 0.99,
           .full_diagonal = std::isfinite(share),
-          .largest_diagonal = whole.diagonal};
+          .hermitian = !whole.asymmetric,
+          .diagonal = whole.lower == 0 && whole.upper == 0,
+          .tiny_diagonal = whole.diagonal<largest / 1000, .tiny_subdiagonal = whole.lower> 0 &&
+                           whole.lower<largest * u, .extreme_scale = largest> 0 &&
+                           std::abs(std::ilogb(largest)) >= widest_exponent,
+          .largest_entry = largest};
 }
 
 Index least_bytes_moved(const Problem& problem) {

@@ -57,13 +57,17 @@ struct Traits {
   bool dominant = false;          ///< By rows, weakly, with no zero on the diagonal.
   bool clearly_dominant = false;  ///< By at least a hundredth of each diagonal entry.
   bool full_diagonal = false;     ///< With no zero on it.
-  /// These two cost more to find, and are false until a solver needs one.
-  bool hermitian = false, positive_definite = false;
-  double largest_diagonal = 0;  ///< In modulus.
+  bool hermitian = false;
+  bool positive_definite = false;  ///< It costs more to find, and is false until a solver needs it.
+  bool diagonal = false;           ///< With only zeros off the diagonal.
+  bool tiny_diagonal = false;      ///< All of it is below a thousandth of the largest entry.
+  bool tiny_subdiagonal = false;   ///< All below the diagonal is lost beside the largest entry.
+  bool extreme_scale = false;      ///< The square of the largest entry leaves the type's range.
+  double largest_entry = 0;        ///< In modulus.
 };
 
 /// One diagonal after another, from the lowest, and in each one matrix after another.
-/// The ends that lie outside the matrix are zero.
+/// The ends that lie outside the matrix are zero, but for those of a probe or of `bench check`.
 struct Band {
   Index half_width = 1;
   Index diagonals() const { return 2 * half_width + 1; }
@@ -99,6 +103,8 @@ struct Problem {
   Values a, b;
   Values known_x;  ///< Empty where the user gave b, and for a product.
   Values y;        ///< A product is alpha·A·b + beta·y.
+  /// What is stored in place of a unit diagonal, for each row; empty where nothing is.
+  std::vector<Complex> ignored_diagonal;
   Traits traits;
 };
 
@@ -140,7 +146,7 @@ std::vector<To> csr_values(const Problem& problem, Index system) {
   return values;
 }
 
-/// All but the two that cost more.
+/// All but definiteness.
 Traits find_traits(const Problem& problem);
 
 /// The bytes of each input read once and each output written once.

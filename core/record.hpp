@@ -8,29 +8,9 @@
 #include <vector>
 
 #include "core/problem.hpp"
+#include "core/verdict.hpp"
 
 namespace solverbench {
-
-enum class Status {
-  pass,
-  fail,
-  error,
-  crash,
-  timeout,
-  outside_contract,
-  known_fault,
-  unsupported,
-  skipped
-};
-constexpr auto names(Status) {
-  return std::array{"pass",        "fail",        "error",  "crash", "timeout", "outside_contract",
-                    "known_fault", "unsupported", "skipped"};
-}
-
-constexpr bool fails_the_run(Status status) {
-  return status == Status::fail || status == Status::error || status == Status::crash ||
-         status == Status::timeout;
-}
 
 enum class Phase { analyze, factor, solve, upload, download };
 constexpr auto names(Phase) {
@@ -45,26 +25,6 @@ constexpr auto names(Cache) { return std::array{"cold", "warm"}; }
 
 enum class Processor { cpu, gpu };
 constexpr auto names(Processor) { return std::array{"cpu", "gpu"}; }
-
-/// What x was compared with.
-enum class ReferenceKind { eigen, eigen_sample, known_solution };
-constexpr auto names(ReferenceKind) {
-  return std::array{"eigen", "eigen_sample", "known_solution"};
-}
-
-struct Verdict {
-  Status status = Status::skipped;
-  std::string reason;
-  /// A word for what went wrong, where that is known. Failures are grouped by it.
-  std::optional<std::string> cause;
-  std::optional<double> residual_ratio, forward_error, condition;
-  std::optional<ReferenceKind> reference;
-  /// The zero-based row at which the solver reported a zero pivot.
-  std::optional<Index> singularity;
-  std::optional<Index> iterations;
-  /// The listed fault that this kind of input brings on, whether or not it did.
-  std::optional<std::string> listed_fault;
-};
 
 using Nanoseconds = std::int64_t;
 
@@ -84,6 +44,7 @@ struct Boundary {
 
 struct Result {
   Verdict verdict;
+  std::optional<Traits> traits;    ///< Of the matrix, once it has been made.
   std::map<Phase, Timing> phases;  ///< Empty unless the case passed.
   std::optional<double> floor_ns;
   std::optional<Index> least_bytes;  ///< What the floor is made from.
@@ -92,7 +53,10 @@ struct Result {
   std::optional<bool> repeatable;
   /// Whether a failure came back in a fresh process, where that was tried.
   std::optional<bool> recurs;
+  /// Whether the failure came and went as the case was repeated there.
+  std::optional<bool> intermittent;
   std::optional<Boundary> boundary;
+  std::vector<Caution> cautions;  ///< The solver's, on each case that it passed.
 
   /// The sum of the medians of those among `wanted` that were timed.
   Nanoseconds time_of(std::initializer_list<Phase> wanted) const;
@@ -106,6 +70,7 @@ struct Record {
   ValueType type = ValueType::f64;
   std::string matrix;
   Shape shape;
+  ChosenOptions options;  ///< Those that the name shows.
   std::optional<Layout> layout;
   Processor device = Processor::cpu;
   bool pivots = false;
@@ -113,6 +78,8 @@ struct Record {
   std::optional<double> tolerance;  ///< Of an iterative solver.
   std::string reproduce;
   Result result;
+  std::string reason;  ///< The verdict in words; empty for a pass.
+  std::vector<std::string> notes;
 
   Status status() const { return result.verdict.status; }
   bool ran() const { return status() != Status::skipped && status() != Status::unsupported; }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "core/outcome.hpp"
 #include "core/record.hpp"
 
 namespace solverbench {
@@ -67,14 +68,6 @@ struct Operands {
   Index offset(Index column, Index row) const {
     return row * row_stride + column % group * stride + column / group * group_stride;
   }
-};
-
-/// What the routine itself says about its answer.
-struct Outcome {
-  std::optional<Index> singular_row;
-  std::optional<Index> iterations;
-  bool converged = true;
-  std::string remark;  ///< Added to the reason of a case that does not pass.
 };
 
 /// The matrix is in place when the constructor runs, and the constructor is never timed. Each phase

@@ -129,7 +129,7 @@ void refuse_non_finite(const DiagonalsFile& file, const std::string& path) {
   }
 }
 
-void fill_from_diagonals(Problem& problem, const DiagonalsFile& file) {
+void fill_from_diagonals(Problem& problem, const DiagonalsFile& file, bool keep_ends) {
   const Index size = file.shape.n * file.shape.batch;
   problem.pattern = Band{half_width_of(file.family)};
   problem.matrices = file.shape.batch;
@@ -141,7 +141,8 @@ void fill_from_diagonals(Problem& problem, const DiagonalsFile& file) {
       T* next = array == file.arrays() - 1 ? b.data() : &a[array * size];
       for (Index system = 0; system < file.shape.batch; ++system) {
         for (Index row = 0; row < file.shape.n; ++row) {
-          *next++ = file.is_used(array, row) ? round_to<T>(file.at(array, system, row)) : T{};
+          const T value = round_to<T>(file.at(array, system, row));
+          *next++ = file.is_used(array, row) || (keep_ends && is_finite(value)) ? value : T{};
         }
       }
     }

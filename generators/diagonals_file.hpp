@@ -42,8 +42,9 @@ DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flag
 /// Throws InputError for a value that is used and is not finite.
 void refuse_non_finite(const DiagonalsFile& file, const std::string& path);
 
-/// Fills in the pattern, the matrices and b.
-void fill_from_diagonals(Problem& problem, const DiagonalsFile& file);
+/// Fills in the pattern, the matrices and b. The ends outside the matrices become zero, unless
+/// `keep_ends` and they are finite.
+void fill_from_diagonals(Problem& problem, const DiagonalsFile& file, bool keep_ends = false);
 
 /// x for the file's batch, in its layout: one column of text, or raw values of `type`.
 Values read_batch_answer(const std::string& path, const DiagonalsFile& file, ValueType type);

@@ -49,6 +49,10 @@ void fill_from_matrix(Problem& problem, const SparseMatrix& matrix) {
       const CsrIndex column = matrix.pattern.column[k];
       const bool in_triangle = column == row ? !is_unit : is_lower == (column < row);
       if (key.family != Family::trsv || in_triangle) add(column, matrix.value(k));
+      if (is_unit && column == row) {
+        problem.ignored_diagonal.resize(n);
+        problem.ignored_diagonal[row] = matrix.value(k);
+      }
     }
     if (is_unit && is_lower) add(row, 1);
     csr.row_start.push_back(static_cast<CsrIndex>(a.size()));
@@ -149,6 +153,12 @@ void fill(Problem& problem) {
     fill_from_matrix<T>(problem, read_system_matrix(key.matrix_file));
   }
   apply_options<T>(problem);
+  const bool stores_diagonal =
+      recipe != nullptr ? recipe->stores_unit_diagonal : !problem.ignored_diagonal.empty();
+  // A solver that reads a unit diagonal must not get away with it.
+  if (key.options.diagonal == Diagonal::unit && stores_diagonal) {
+    problem.ignored_diagonal.assign(key.shape.n, 7);
+  }
   refuse_overflow<T>(problem.a, "the matrix", key.type);
 
   if (!key.b_file.empty()) {
@@ -171,6 +181,7 @@ Problem problem_from(const ProblemKey& key, const SparseMatrix& matrix, const Sp
   Problem problem{.key = key};
   with_type(key.type, [&]<class T>(T) {
     fill_from_matrix<T>(problem, matrix);
+    apply_options<T>(problem);
     problem.known_x = problem.y = std::vector<T>();
   });
   problem.b = columns_from(key, b);

@@ -4,6 +4,20 @@
 #include <cmath>
 
 namespace solverbench {
+namespace {
+
+std::pair<Index, Index> nonzero_bandwidths(const SparseMatrix& matrix) {
+  Index lower = 0;
+  Index upper = 0;
+  matrix.for_each([&](Index row, Index column, Complex value) {
+    if (value == 0.0) return;
+    lower = std::max(lower, row - column);
+    upper = std::max(upper, column - row);
+  });
+  return {lower, upper};
+}
+
+}  // namespace
 
 MatrixFacts facts_of(const SparseMatrix& matrix) {
   const bool square = matrix.rows == matrix.cols;
@@ -26,23 +40,18 @@ MatrixFacts facts_of(const SparseMatrix& matrix) {
   return facts;
 }
 
+bool is_triangular(const SparseMatrix& matrix) {
+  const auto [lower, upper] = nonzero_bandwidths(matrix);
+  return std::min(lower, upper) == 0;
+}
+
 Fill natural_triangle(const SparseMatrix& matrix) {
-  bool below = false;
-  bool above = false;
-  matrix.for_each([&](Index row, Index column, Complex value) {
-    if (value != 0.0 && row != column) (column < row ? below : above) = true;
-  });
-  return above && !below ? Fill::upper : Fill::lower;
+  const auto [lower, upper] = nonzero_bandwidths(matrix);
+  return upper > 0 && lower == 0 ? Fill::upper : Fill::lower;
 }
 
 Family structure_of(const SparseMatrix& matrix) {
-  Index lower = 0;
-  Index upper = 0;
-  matrix.for_each([&](Index row, Index column, Complex value) {
-    if (value == 0.0) return;
-    lower = std::max(lower, row - column);
-    upper = std::max(upper, column - row);
-  });
+  const auto [lower, upper] = nonzero_bandwidths(matrix);
   if (std::max(lower, upper) <= 1) return Family::gtsv;
   if (std::max(lower, upper) == 2) return Family::gpsv;
   return std::min(lower, upper) == 0 ? Family::trsv : Family::general;

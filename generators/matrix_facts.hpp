@@ -14,6 +14,9 @@ struct MatrixFacts {
 
 MatrixFacts facts_of(const SparseMatrix& matrix);
 
+/// Whether all its nonzero entries lie in one triangle.
+bool is_triangular(const SparseMatrix& matrix);
+
 /// The lower one, unless all that lies off the diagonal is above it.
 Fill natural_triangle(const SparseMatrix& matrix);
 

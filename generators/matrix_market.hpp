@@ -30,6 +30,7 @@ struct MatrixFile {
   SparseMatrix matrix;  ///< With its symmetry expanded and its duplicates summed.
   /// The first line with a NaN or an infinity, which an answer may hold but a system may not.
   std::optional<Index> non_finite_line;
+  Index duplicates = 0;  ///< The lines that repeat the position of an earlier one.
 };
 
 inline constexpr Index largest_dimension = Index{1} << 28;

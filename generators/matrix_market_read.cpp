@@ -55,7 +55,13 @@ class BodyReader {
     if (!text_.word().empty()) {
       text_.fail(fmt::format("there is more than the {} entries declared", declared_));
     }
-    return {banner_, assemble(rows_, cols_, entries_), non_finite_line_};
+    MatrixFile file{banner_, assemble(rows_, cols_, entries_), non_finite_line_};
+    if (file.matrix.pattern.entries() == std::ssize(entries_)) return file;
+    file.duplicates = declared_;
+    file.matrix.for_each([&](Index row, Index column, Complex) {
+      if (banner_.symmetry == Symmetry::general || column <= row) --file.duplicates;
+    });
+    return file;
   }
 
  private:

@@ -46,6 +46,8 @@ struct Recipe {
   Index max_n = Index{1} << 40;
   /// The known x is 0, 1, 2, … instead of random.
   bool counting_solution = false;
+  /// Whether a triangle with a unit diagonal has entries there, which a solver must ignore.
+  bool stores_unit_diagonal = true;
 };
 
 /// Each source file's recipes.
@@ -61,6 +63,11 @@ const Recipe* find_recipe(std::string_view name);
 
 /// Throws InputError, with a suggestion, where no recipe has that name.
 const Recipe& recipe_named(std::string_view name);
+
+/// The one that every solver of the family claims, unless it needs symmetry.
+inline std::string everyday_recipe(Family family) {
+  return is_banded(family) ? "dominant" : "random_sparse";
+}
 
 /// The K of a name such as levels_K, or 0.
 Index parameter_of(std::string_view name);

@@ -117,6 +117,20 @@ void weak_diagonal(RowPlace& place, MatrixRow& row) {
   }
 }
 
+/// Each row is led by the entry of its partner, so exchanging rows would make the matrix dominant.
+/// Rows form pairs, and for an odd n the last three form a cycle.
+void zero_pivots(RowPlace& place, MatrixRow& row) {
+  const Index cycle = place.n % 2 == 1 && place.n > 1 ? place.n - 3 : place.n;
+  const Index partner =
+      place.row >= cycle ? cycle + (place.row - cycle + 1) % 3 : std::min(place.row ^ 1, cycle - 1);
+  row = {{partner}};
+  random_sparse_row(place, row);
+  for (Entry& entry : row) {
+    if (entry.column == place.row) entry.value = 0;
+  }
+  lead_with(partner, place, row);
+}
+
 void chain(RowPlace& place, MatrixRow& row) {
   row = {{place.row - 1}, {place.row + 1}};
   make_dominant(place, row);
@@ -161,6 +175,15 @@ std::vector<Recipe> sparse_recipes() {
       {"power_law", "dominant, with a few very long rows", all, power_law},
       {"saddle_point", "symmetric and indefinite, with zeros on the diagonal", whole, saddle_point},
       {"weak_diagonal", "random, diagonal and all", whole, weak_diagonal},
+      {"zero_pivots",
+       "well conditioned, but no order of elimination avoids row exchanges",
+       {Family::general},
+       zero_pivots},
+      {.name = "strict_triangle",
+       .purpose = "random; with --diag=unit, no diagonal entry is stored",
+       .families = trsv,
+       .fill = random_sparse_row,
+       .stores_unit_diagonal = false},
       {"incomplete_factor", "of the 2D Laplacian, as a preconditioner uses it", trsv,
        incomplete_factor, incomplete_pivots},
       {"chain", "bidiagonal: each row waits for the last", trsv, chain},

@@ -6,48 +6,34 @@
 namespace solverbench {
 namespace {
 
-struct Symmetry {
-  bool hermitian = true, positive_diagonal = true;
-};
-
 template <class T>
-Symmetry symmetry_of(const Csr& pattern, const std::vector<T>& values) {
-  const auto at = [&](Index row, CsrIndex column) {
-    const auto first = pattern.column.begin();
-    const auto last = first + pattern.row_start[row + 1];
-    const auto found = std::lower_bound(first + pattern.row_start[row], last, column);
-    return found != last && *found == column ? values[found - first] : T{};
-  };
-  Symmetry found;
-  for (CsrIndex row = 0; row < pattern.rows() && found.hermitian; ++row) {
-    found.positive_diagonal = found.positive_diagonal && std::real(at(row, row)) > 0;
-    for (Index k = pattern.row_start[row]; k < pattern.row_start[row + 1]; ++k) {
-      found.hermitian = found.hermitian && at(pattern.column[k], row) == conjugate(values[k]);
-    }
+bool has_positive_diagonal(const Problem& problem, Index system) {
+  bool positive = problem.traits.full_diagonal;
+  for (Index row = 0; row < problem.key.shape.n && positive; ++row) {
+    for_each_entry<T>(problem, system, row, [&](Index column, T value) {
+      if (column == row && std::real(value) <= 0) positive = false;
+    });
   }
-  return found;
+  return positive;
 }
 
 }  // namespace
 
 template <class T>
-void Claims::find_symmetry() {
+bool Claims::find_definiteness() {
   Traits& traits = problem_.traits;
-  const Csr pattern = csr_pattern(problem_);
-  std::optional<bool> can_factor;
-  traits.hermitian = may_be_definite_ = true;
-  for (Index system = 0; system < problem_.matrices && traits.hermitian; ++system) {
-    const auto values = csr_values<T, Double<T>>(problem_, system);
-    const Symmetry symmetry = symmetry_of(pattern, values);
-    traits.hermitian = symmetry.hermitian;
-    may_be_definite_ = may_be_definite_ && symmetry.hermitian && symmetry.positive_diagonal;
-    // With dominance it is definite or singular, and the reference tells which.
-    if (!may_be_definite_ || traits.dominant) continue;
-    if (!can_factor) can_factor = factors_quickly(pattern);
-    if (*can_factor) may_be_definite_ = is_positive_definite(view_of(pattern, values));
+  for (Index system = 0; system < problem_.matrices; ++system) {
+    if (!has_positive_diagonal<T>(problem_, system)) return false;
   }
-  traits.positive_definite = may_be_definite_ && can_factor.value_or(true);
-  symmetry_found_ = true;
+  // With dominance it is definite or singular, and the reference tells which.
+  if (traits.dominant) return traits.positive_definite = true;
+  const Csr pattern = csr_pattern(problem_);
+  if (!factors_quickly(pattern)) return true;
+  for (Index system = 0; system < problem_.matrices; ++system) {
+    const auto values = csr_values<T, Double<T>>(problem_, system);
+    if (!is_positive_definite(view_of(pattern, values))) return false;
+  }
+  return traits.positive_definite = true;
 }
 
 std::optional<std::string> Claims::why_refused(const Description& solver) {
@@ -56,10 +42,14 @@ std::optional<std::string> Claims::why_refused(const Description& solver) {
     return "the solver needs a full diagonal, and this one has a zero or missing entry";
   }
   if (needs.hermitian || needs.positive_definite) {
-    if (!symmetry_found_) with_type(problem_.key.type, [&]<class T>(T) { find_symmetry<T>(); });
-    if (!problem_.traits.hermitian)
+    if (!problem_.traits.hermitian) {
       return "the solver needs an exactly symmetric or Hermitian matrix";
-    if (needs.positive_definite && !may_be_definite_) {
+    }
+    if (!may_be_definite_) {
+      may_be_definite_ =
+          with_type(problem_.key.type, [&]<class T>(T) { return find_definiteness<T>(); });
+    }
+    if (needs.positive_definite && !*may_be_definite_) {
       return "the solver needs a positive definite matrix";
     }
   }
@@ -71,14 +61,14 @@ std::optional<std::string> Claims::why_refused(const Description& solver) {
   return std::nullopt;
 }
 
-std::optional<std::string> why_not_promised(const Problem& problem, const Description& solver) {
+std::optional<Cause> why_not_promised(const Problem& problem, const Description& solver) {
   const Traits& traits = problem.traits;
   if (solver.needs.positive_definite && !traits.positive_definite) {
-    return "the matrix is too large to be shown positive definite";
+    return Cause::not_shown_definite;
   }
   const bool is_definite = solver.needs.hermitian && traits.positive_definite;
   if (solver.needs.dominant && !traits.dominant && !is_definite) {
-    return "the solver does not pivot freely, and the matrix is not diagonally dominant";
+    return Cause::not_dominant;
   }
   return std::nullopt;
 }

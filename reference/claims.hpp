@@ -17,16 +17,16 @@ class Claims {
   std::optional<std::string> why_refused(const Description& solver);
 
  private:
+  /// Of a Hermitian matrix. True too where it is too large to tell.
   template <class T>
-  void find_symmetry();
+  bool find_definiteness();
 
   Problem& problem_;
-  bool symmetry_found_ = false;
-  bool may_be_definite_ = false;
+  std::optional<bool> may_be_definite_;
   std::map<FillLimit, bool> fits_;
 };
 
 /// Whether a wrong answer would break a promise of the solver's. If not, says why not.
-std::optional<std::string> why_not_promised(const Problem& problem, const Description& solver);
+std::optional<Cause> why_not_promised(const Problem& problem, const Description& solver);
 
 }  // namespace solverbench

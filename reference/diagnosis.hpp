@@ -1,21 +1,22 @@
-// Why an answer is wrong. An explanation is given only where it fits the numbers.
+// Why an answer is wrong. A cause is given only where it fits the numbers.
 #pragma once
 
-#include <optional>
-
-#include "reference/look_alikes.hpp"
-#include "reference/residual.hpp"
+#include "core/description.hpp"
+#include "reference/reference.hpp"
 
 namespace solverbench {
 
-/// `tolerance` is the relative residual that a right answer may have.
-std::optional<Explanation> explain(const Problem& problem, const Values& x,
-                                   const Residual& residual, double tolerance);
+/// Gives a wrong answer its cause. Where the solver promised nothing for want of dominance, it adds
+/// the pivot that is to blame. `tolerance` is the relative residual that a right answer may have,
+/// and by default that of the type.
+void diagnose(Verdict& verdict, const Problem& problem, const Reference& reference,
+              const Description& solver, const Values& x, std::optional<double> tolerance = {});
 
-/// That one explanation alone, for a solver that is known not to pivot.
-std::optional<Explanation> explain_by_pivot(const Problem& problem, const Values& x,
-                                            const Residual& residual, double tolerance);
+/// The system that x solves in place of the problem's, if it is one that people mistake for it.
+std::optional<Diagnosis> find_look_alike(const Problem& problem, const Values& x, double tolerance);
 
-inline constexpr std::string_view pivot_cause = "pivot";
+/// The real factor, far from 1, by which `x` is a multiple of `solution`, if there is one.
+std::optional<double> factor_between(const std::vector<Complex>& x,
+                                     const std::vector<Complex>& solution);
 
 }  // namespace solverbench

@@ -9,10 +9,15 @@ namespace solverbench {
 /// The largest residual ratio that passes, for a solver of that family.
 double residual_limit(const Problem& problem, Family family);
 
-Verdict judge(const Problem& problem, const Reference& reference, const Description& solver,
-              const Values& x, const Outcome& outcome);
+/// A direct solver's answer with a larger forward error has no correct digit, and never passes.
+inline constexpr double most_forward_error = 0.1;
 
-/// Excuses a failure that the solver lists for this kind of input. `judge` does so too.
-Verdict with_known_faults(Verdict verdict, const Problem& problem, const Description& solver);
+/// A failure comes with its symptom alone: reference/diagnosis.hpp looks for its cause.
+/// `tolerance` takes the place of the usual one for an iterative solver.
+Verdict judge(const Problem& problem, const Reference& reference, const Description& solver,
+              const Values& x, const Outcome& outcome, std::optional<double> tolerance = {});
+
+/// What a pass leaves in doubt.
+std::vector<Note> notes_on(const Verdict& verdict, const ProblemKey& key);
 
 }  // namespace solverbench

@@ -2,23 +2,23 @@
 #pragma once
 
 #include <functional>
-#include <string>
 
+#include "core/verdict.hpp"
 #include "reference/suspect.hpp"
 
 namespace solverbench {
 
-struct Explanation {
-  std::string cause;  ///< One word, the same for every case with this explanation.
-  std::string text;
-};
-
 struct LookAlike {
-  Explanation explanation;
+  Diagnosis diagnosis;
   std::function<Suspect()> make;
 };
 
-/// `suspect` is one column of the problem. The arguments must outlive the result.
-std::vector<LookAlike> look_alikes(const Problem& problem, const Values& x, const Suspect& suspect);
+/// With another matrix. `suspect` is that column of the problem. Like the next, the result refers
+/// to its arguments.
+std::vector<LookAlike> other_matrices(const Problem& problem, const Suspect& suspect, Index column);
+
+/// With the arrays read in another order. `as_batch` says that each column is a system of its own.
+std::vector<LookAlike> other_layouts(const Problem& problem, const Values& x,
+                                     const Suspect& suspect, Index column, bool as_batch);
 
 }  // namespace solverbench

@@ -5,7 +5,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "core/solver.hpp"
+#include "core/outcome.hpp"
 #include "reference/csr_view.hpp"
 
 namespace solverbench {

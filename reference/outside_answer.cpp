@@ -1,98 +1,13 @@
 #include "reference/outside_answer.hpp"
 
-#include <fmt/format.h>
-
-#include "core/text.hpp"
 #include "reference/diagnosis.hpp"
 #include "reference/judge.hpp"
+#include "reference/residual.hpp"
+#include "reference/suspect.hpp"
+#include "reference/unfilled_input.hpp"
 
 namespace solverbench {
 namespace {
-
-/// Which rows of A or of b hold something, over the whole batch in the order of its file.
-struct Filling {
-  std::string name;
-  Index rows = 0;
-  Index last_nonzero = -1;
-  Index last_zero = -1;  ///< Before `last_nonzero`.
-  std::optional<Index> first_non_finite;
-
-  void add(bool is_zero, bool finite) {
-    if (!finite && !first_non_finite) first_non_finite = rows;
-    if (!is_zero && last_nonzero < rows - 1) last_zero = rows - 1;
-    if (!is_zero) last_nonzero = rows;
-    ++rows;
-  }
-};
-
-std::array<Filling, 2> fillings_of(const Problem& problem) {
-  const Shape& shape = problem.key.shape;
-  const bool interleaved = problem.key.file_layout == Layout::interleaved;
-  std::array<Filling, 2> found{{{"A"}, {"b"}}};
-  with_type(problem.key.type, [&]<class T>(T) {
-    for (Index k = 0; k < shape.n * shape.batch; ++k) {
-      const Index system = interleaved ? k % shape.batch : k / shape.n;
-      const Index row = interleaved ? k / shape.batch : k % shape.n;
-      const auto note = [&](Filling& filling, const auto& for_each_value) {
-        bool is_zero = true;
-        bool finite = true;
-        for_each_value([&](Index, T value) {
-          is_zero = is_zero && value == T{};
-          finite = finite && is_finite(value);
-        });
-        filling.add(is_zero, finite);
-      };
-      note(found[0], [&](auto visit) { for_each_entry<T>(problem, system, row, visit); });
-      note(found[1], [&](auto visit) {
-        for (Index r = 0; r < shape.rhs; ++r)
-          visit(r, column_of<T>(problem.b, shape.n, system * shape.rhs + r)[row]);
-      });
-    }
-  });
-  return found;
-}
-
-std::optional<Verdict> blame_filling(const Filling& filling, const Shape& shape) {
-  constexpr Index block = 1024;
-  const auto blame = [&](const std::string& symptom, bool fits_a_block) {
-    return Verdict{Status::fail,
-                   fmt::format("{} {}, so look at the code that filled it, not at the solver{}",
-                               filling.name, symptom, fits_a_block ? launch_limit_text(block) : ""),
-                   "unfilled_input"};
-  };
-  if (filling.first_non_finite) {
-    return blame(fmt::format("is not finite, first at row {}", *filling.first_non_finite),
-                 *filling.first_non_finite == block);
-  }
-  const Index filled = filling.last_nonzero + 1;
-  // A launch of more than 1024 threads does nothing at all.
-  if (filled == 0) return blame("is all zero", filling.rows > block);
-  // A real b often ends in zeros, as a point source does; one that is full until then seldom does.
-  constexpr Index least_full_rows = 8;
-  const bool was_cut = filling.name == "A" ? filling.rows - filled > 1 || filled % 32 == 0
-                                           : filling.last_zero <= 0 && filled >= least_full_rows &&
-                                                 (filling.rows - filled > 2 || filled % 32 == 0);
-  if (filled == filling.rows || !was_cut) return std::nullopt;
-  return blame(
-      fmt::format("is zero from row {}{} on", filled, shape.batch > 1 ? " of the file" : ""),
-      filled == block);
-}
-
-/// The most significant digits that any value needs to be read back exactly.
-int digits_of(const Values& x) {
-  int most = 1;
-  for (Index k = 0; k < count_of(x); ++k) {
-    for (const double part : {value_at(x, k).real(), value_at(x, k).imag()}) {
-      std::string digits = fmt::to_string(part);
-      digits = digits.substr(0, digits.find('e'));
-      std::erase_if(digits, [](char c) { return c < '0' || c > '9'; });
-      digits.erase(digits.find_last_not_of('0') + 1);
-      most =
-          std::max(most, static_cast<int>(digits.erase(0, digits.find_first_not_of('0')).size()));
-    }
-  }
-  return most;
-}
 
 Values rounded(const Values& given, ValueType type) {
   return with_type(type, [&]<class T>(T) -> Values {
@@ -102,51 +17,154 @@ Values rounded(const Values& given, ValueType type) {
   });
 }
 
-}  // namespace
+Verdict failure(const Diagnosis& diagnosis) { return {Status::fail, Symptom::none, diagnosis}; }
 
-Verdict judge_outside_answer(const Problem& problem, const Values& printed, bool type_is_known) {
-  const auto [a, b] = fillings_of(problem);
-  if (auto blamed = blame_filling(a, problem.key.shape)) return *blamed;
-  std::optional<Verdict> blamed = blame_filling(b, problem.key.shape);
-  // Where x solves it, a b that ends in zeros is suspect only if it ends where a launch would.
-  const Index filled = b.last_nonzero + 1;
-  if (blamed && (b.first_non_finite || filled % 256 == 0)) return *blamed;
-  const Values x = rounded(printed, problem.key.type);
-  const Family family = problem.key.family;
-  Description claims_everything;
-  claims_everything.family = family;
-  Verdict verdict = judge(problem, make_reference(problem), claims_everything, x, {});
-  if (verdict.cause == "singular") {
-    // No solver was asked, so whether one reported it is unknown.
-    const std::size_t first = verdict.reason.find(", and the solver");
-    verdict.reason.erase(first, verdict.reason.find(':') - first);
+double last_digit_of(const PrintedDigits& digits) { return std::pow(10, 1 - digits.significant()); }
+
+class Reviewer {
+ public:
+  explicit Reviewer(const OutsideAnswer& given) : given_(given) {
+    solver_.family = problem_.key.family;
+    solver_.iterative = given.tolerance.has_value();
   }
-  if (verdict.status == Status::pass) return verdict;
-  if (blamed) return *blamed;
-  if (verdict.status != Status::fail || !verdict.residual_ratio) return verdict;
 
-  // Short whole numbers, as in a textbook example, are exact and not rounded.
-  const int digits = std::max(digits_of(printed), 3);
-  const double rounding = 10 * std::pow(10.0, -digits);
-  const double u = unit_roundoff(problem.key.type);
-  if (*verdict.residual_ratio * u <= rounding) {
-    verdict.status = Status::outside_contract;
-    verdict.cause = "few_digits";
-    verdict.reason = fmt::format(
-        "x was printed with too few digits to judge: it is right to its {} significant digits, but "
-        "{} needs {}",
-        digits, name_of(problem.key.type), is_single(problem.key.type) ? 9 : 17);
-  } else if (!verdict.cause && rounding > residual_limit(problem, family) * u) {
-    if (const auto found = explain(problem, x, measure_residual(problem, x, {}), rounding)) {
-      verdict.cause = found->cause;
-      verdict.reason = found->text + "; " + verdict.reason;
+  Review review() {
+    const auto& [a, b] = unfilled_;
+    if (a && (a->detail == Detail::non_finite || a->index == 0)) return {failure(*a)};
+    if (b && (b->detail == Detail::non_finite || b->index == 0)) return {failure(a ? *a : *b)};
+    reference_ = make_reference(problem_);
+    verdict_ = judge(problem_, reference_, solver_, x_, {}, given_.tolerance);
+    if (reference_.singular) {
+      on_singular_matrix();
+    } else if (verdict_.status == Status::fail) {
+      on_wrong_answer();
+    }
+    return {verdict_, notes()};
+  }
+
+ private:
+  void on_singular_matrix() {
+    verdict_.symptom = Symptom::none;  // No solver was asked to report it.
+    std::optional<Diagnosis> found = find_look_alike(problem_, x_, slack_);
+    if (!found) found = find_look_alike(problem_, x_, printed_tolerance());
+    if (!found) found = unfilled_.a;
+    if (found) verdict_ = failure(*found);
+  }
+
+  void on_wrong_answer() {
+    if (verdict_.residual_ratio) {
+      if (only_zero_rows_of_b_are_wrong()) {
+        verdict_.diagnosis = unfilled_.b;
+        return;
+      }
+      if (const auto found = find_short_array(problem_, x_, given_.digits, slack_)) {
+        // Numbers that a float holds exactly show the solver's precision, whatever b's digits.
+        const bool is_single = found->array != "x" && holds_floats();
+        if (!is_single && excuse_by_digits(*found)) return;
+      }
+    }
+    for (const double tolerance : {slack_, printed_tolerance()}) {
+      diagnose(verdict_, problem_, reference_, solver_, x_, tolerance);
+      if (verdict_.cause() == Cause::single_precision && !holds_floats())
+        verdict_.diagnosis.reset();
+      if (!verdict_.diagnosis && given_.whole) {
+        verdict_.diagnosis = find_look_alike(*given_.whole, x_, tolerance);
+      }
     }
   }
-  if (!type_is_known &&
-      (verdict.cause == "single_precision" || (verdict.cause == "few_digits" && digits >= 7))) {
-    verdict.reason += "; if the solver worked in single precision, say so with --type";
+
+  /// A residual within the rounding can still hide an x that is far from the solution.
+  bool excuse_by_digits(const Diagnosis& found) {
+    const PrintedSystem& digits = given_.digits;
+    double change = slack_;
+    for (const PrintedDigits* input : {&digits.a, &digits.b}) {
+      if (!input->look_exact() && found.array != "x") change += last_digit_of(*input);
+    }
+    constexpr double estimate_slack = 10;
+    const double allowed =
+        last_digit_of(digits.x) + estimate_slack * verdict_.condition.value_or(0) * change;
+    if (verdict_.forward_error > allowed) {
+      verdict_.symptom = Symptom::far_from_reference;
+      return false;
+    }
+    verdict_.status = Status::outside_contract;
+    verdict_.symptom = Symptom::none;
+    verdict_.diagnosis = found;
+    return true;
   }
-  return verdict;
-}
+
+  /// Then x answers a b that was never cut short.
+  bool only_zero_rows_of_b_are_wrong() const {
+    if (!unfilled_.b || problem_.key.shape.columns() > 1) return false;
+    const std::vector<double> errors = suspect_of(problem_, x_, 0).row_errors();
+    const auto filled = errors.begin() + unfilled_.b->index.value();
+    const double tolerance = std::max(slack_, last_digit_of(given_.digits.x));
+    return *std::max_element(errors.begin(), filled) <= tolerance &&
+           *std::max_element(filled, errors.end()) > 100 * tolerance;
+  }
+
+  bool holds_floats() const {
+    for (Index k = 0; k < count_of(given_.x); ++k) {
+      const Complex value = value_at(given_.x, k);
+      const Complex single(round_to<std::complex<float>>(value));
+      if (magnitude(single - value) > given_.digits.x.unit_of(value)) return false;
+    }
+    return !is_single(problem_.key.type);
+  }
+
+  /// The relative residual that the printed digits alone can cause.
+  double printed_tolerance() const {
+    double tolerance = std::max(slack_, last_digit_of(given_.digits.x));
+    for (const PrintedDigits* input : {&given_.digits.a, &given_.digits.b}) {
+      if (!input->look_exact()) tolerance = std::max(tolerance, last_digit_of(*input));
+    }
+    return tolerance;
+  }
+
+  std::vector<Note> notes() const {
+    std::vector<Note> notes = notes_on(verdict_, problem_.key);
+    const std::optional<Cause> cause = verdict_.cause();
+    if (unfilled_.b && cause != Cause::unfilled_input) {
+      notes.push_back({Note::b_ends_in_zeros, static_cast<double>(unfilled_.b->index.value())});
+    }
+    double ends = 0;
+    for (Index system = 0; system < problem_.matrices; ++system) {
+      ends += static_cast<double>(corners_of(problem_, system * problem_.key.shape.rhs).size());
+    }
+    if (ends > 0 && cause != Cause::corners_used) notes.push_back({Note::ends_left_out, ends});
+    if (verdict_.symptom == Symptom::no_correct_digit && problem_.key.shape.columns() == 1) {
+      const auto factor =
+          factor_between(suspect_of(problem_, x_, 0).x, trusted_column(problem_, reference_, 0));
+      if (factor) notes.push_back({Note::scaled_solution, *factor});
+    }
+    const bool blames_inputs = cause == Cause::few_digits && verdict_.diagnosis->array != "x";
+    if ((blames_inputs || (verdict_.symptom == Symptom::large_residual && !cause)) &&
+        !given_.tolerance) {
+      constexpr double loosest_tolerance = 0.01;
+      const double residual = measure_relative_residual(problem_, x_).value;
+      if (residual <= loosest_tolerance) notes.push_back({Note::meets_tolerance, residual});
+    }
+    const bool fits_single =
+        cause == Cause::single_precision || (cause == Cause::few_digits && !blames_inputs &&
+                                             given_.digits.x.significant() >= 7 && holds_floats());
+    if (fits_single && !given_.type_is_known) notes.push_back({Note::may_be_single});
+    return notes;
+  }
+
+  const OutsideAnswer& given_;
+  const Problem& problem_ = given_.problem;
+  Values x_ = rounded(given_.x, problem_.key.type);
+  /// The residual, over ‖A‖·‖x‖, that a right solver may leave.
+  double slack_ = given_.tolerance.value_or(residual_limit(problem_, problem_.key.family) *
+                                            unit_roundoff(problem_.key.type));
+  UnfilledInputs unfilled_ = find_unfilled_inputs(problem_);
+  Description solver_;  ///< It claims every matrix.
+  Reference reference_;
+  Verdict verdict_;
+};
+
+}  // namespace
+
+Review review(const OutsideAnswer& answer) { return Reviewer(answer).review(); }
 
 }  // namespace solverbench

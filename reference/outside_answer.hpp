@@ -1,12 +1,25 @@
 // The verdict on an answer that was computed elsewhere, from inputs that may themselves be wrong.
 #pragma once
 
-#include "core/record.hpp"
+#include "reference/printed_digits.hpp"
 
 namespace solverbench {
 
-/// `x` holds the numbers as they were printed. Without `type_is_known`, the problem's type is only
-/// a guess at the solver's.
-Verdict judge_outside_answer(const Problem& problem, const Values& x, bool type_is_known);
+struct OutsideAnswer {
+  Problem problem;
+  /// Where the problem is one triangle of a fuller matrix, the same with all of that matrix.
+  std::optional<Problem> whole;
+  Values x;  ///< As it was printed, in double precision.
+  PrintedSystem digits;
+  bool type_is_known = false;  ///< Otherwise the problem's type is only a guess at the solver's.
+  std::optional<double> tolerance;  ///< Given for an iterative solver.
+};
+
+struct Review {
+  Verdict verdict;
+  std::vector<Note> notes;
+};
+
+Review review(const OutsideAnswer& answer);
 
 }  // namespace solverbench

@@ -48,56 +48,114 @@ std::vector<Index> choose_columns(const ProblemKey& key, bool x_is_known) {
   return {chosen.begin(), chosen.end()};
 }
 
-/// A singular matrix seldom gives an exactly zero pivot, but it leaves much of b unexplained.
+Diagnosis singular(const Problem& problem, Index system, Detail detail, Index row) {
+  Diagnosis diagnosis{Cause::singular, detail, row};
+  if (problem.matrices > 1) diagnosis.column = system * problem.key.shape.rhs;
+  return diagnosis;
+}
+
+/// b − A·x, summed with more digits than T has.
 template <class T>
-bool explains_b(CsrView<T> a, std::span<const T> b, std::span<const T> x) {
-  const double allowed = 0.01 * largest(b);
+std::vector<T> residual_of(CsrView<T> a, const std::vector<T>& b, const T* x) {
+  using Wide = std::conditional_t<is_complex<T>, std::complex<long double>, long double>;
+  std::vector<T> residual(a.n);
   for (Index row = 0; row < a.n; ++row) {
-    T sum = -b[row];
+    Wide sum = -b[row];
     for (Index k = a.row_start[row]; k < a.row_start[row + 1]; ++k) {
       add_product(sum, a.values[k], x[a.column[k]]);
     }
-    if (!(magnitude(sum) <= allowed)) return false;
+    residual[row] = -round_to<T>(sum);
   }
-  return true;
+  return residual;
 }
 
-/// Solves `columns`, which share one matrix, into `x`. Returns the condition.
+/// Iterative refinement. Returns the last correction over ‖x‖, which estimates the error left.
+/// Without it, a solver that rounds as Eigen does would agree with a wrong reference.
 template <class T>
-std::variant<double, Defect> solve_system(const Problem& problem, const Csr& pattern,
-                                          std::span<const Index> columns, Double<T>* x) {
+double refine(CsrView<T> a, const Method<T>& factors, const std::vector<T>& b, T* x) {
+  constexpr int most_steps = 4;
+  constexpr double enough = 1e-4;
+  double error = 1;
+  for (int step = 0; step < most_steps && error > enough; ++step) {
+    std::vector<T> correction = residual_of(a, b, x);
+    factors.solve(correction.data(), correction.data(), 1, a.n);
+    const double size = largest<T>(correction);
+    error = size == 0 ? 0 : size / largest<T>({x, b.size()});
+    if (!(error < 1)) return 1;
+    for (Index row = 0; row < a.n; ++row) x[row] += correction[row];
+  }
+  return error;
+}
+
+struct Solved {
+  double condition = 0, error = 0;
+  std::optional<Diagnosis> singular;
+};
+
+/// Solves `columns`, which share one matrix, into `x`.
+template <class T>
+Solved solve_system(const Problem& problem, const Csr& pattern, std::span<const Index> columns,
+                    Double<T>* x) {
   const ProblemKey& key = problem.key;
   const Index n = key.shape.n;
-  const auto values = csr_values<T, Double<T>>(problem, columns[0] / key.shape.rhs);
+  const Index system = columns[0] / key.shape.rhs;
+  const auto singular_at = [&](Detail detail, Index row) {
+    return Solved{.singular = singular(problem, system, detail, row)};
+  };
+  const auto values = csr_values<T, Double<T>>(problem, system);
   const auto a = view_of(pattern, values);
-  const bool is_triangle = key.family == Family::trsv;
-  if (is_triangle && !problem.traits.full_diagonal) return Defect::zero_pivot;
   const Options triangle{key.options.acts_as_lower() ? Fill::lower : Fill::upper};
-  const auto factors =
-      is_triangle ? make_substitution<Double<T>>(triangle) : make_sparse_lu<Double<T>>();
+  const auto factors = key.family == Family::trsv ? make_substitution<Double<T>>(triangle)
+                                                  : make_sparse_lu<Double<T>>();
   factors->analyze(a);
-  if (factors->factor(a)) return Defect::zero_pivot;
+  if (const auto row = factors->factor(a)) return singular_at(Detail::zero_pivot, *row);
+  Solved solved{estimate_condition(a, *factors, Norm::infinity)};
   for (const Index column : columns) {
     const auto given = column_of<T>(problem.b, n, column);
     const std::vector<Double<T>> b(given.begin(), given.end());
     factors->solve(b.data(), x, 1, n);
-    if (!std::all_of(x, x + n, is_finite<Double<T>>)) return Defect::overflow;
-    if (!explains_b<Double<T>>(a, b, {x, b.size()})) return Defect::lost_in_rounding;
+    if (const Index row = std::find_if_not(x, x + n, is_finite<Double<T>>) - x; row < n) {
+      return singular_at(Detail::overflow, row);
+    }
+    // A singular matrix seldom gives an exactly zero pivot, but it leaves much of b unexplained.
+    const auto residual = residual_of(a, b, x);
+    const auto worst = std::max_element(residual.begin(), residual.end(),
+                                        [](auto r, auto s) { return magnitude(r) < magnitude(s); });
+    if (!(magnitude(*worst) <= 0.01 * largest<Double<T>>(b))) {
+      return singular_at(Detail::rounding, worst - residual.begin());
+    }
+    constexpr double doubtful_condition = 1e8;
+    if (solved.condition > doubtful_condition) {
+      solved.error = std::max(solved.error, refine(a, *factors, b, x));
+    }
     x += n;
   }
-  return estimate_condition(a, *factors, Norm::infinity);
+  return solved;
 }
 
+/// What the entries alone show: a zero column, or a zero on a triangle's diagonal.
 template <class T>
-std::optional<Singularity> find_zero_column(const Problem& problem) {
+std::optional<Diagnosis> find_plain_singularity(const Problem& problem) {
+  const Index n = problem.key.shape.n;
   for (Index system = 0; system < problem.matrices && !problem.traits.full_diagonal; ++system) {
-    std::vector<bool> used(problem.key.shape.n);
-    for (Index row = 0; row < problem.key.shape.n; ++row) {
+    std::vector<bool> has_entry(n);
+    std::vector<bool> has_diagonal(n);
+    for (Index row = 0; row < n; ++row) {
       for_each_entry<T>(problem, system, row, [&](Index column, T value) {
-        if (value != T{}) used[column] = true;
+        if (value != T{}) has_entry[column] = true;
+        if (value != T{} && column == row) has_diagonal[row] = true;
       });
     }
-    if (std::count(used.begin(), used.end(), false) > 0) return {{system, Defect::zero_column}};
+    const auto first_without = [](const std::vector<bool>& has) {
+      return std::find(has.begin(), has.end(), false) - has.begin();
+    };
+    if (const Index column = first_without(has_entry); column < n) {
+      return singular(problem, system, Detail::zero_column, column);
+    }
+    if (const Index row = first_without(has_diagonal);
+        row < n && problem.key.family == Family::trsv) {
+      return singular(problem, system, Detail::zero_diagonal, row);
+    }
   }
   return std::nullopt;
 }
@@ -112,25 +170,26 @@ void solve_chosen_columns(const Problem& problem, Reference& reference) {
       starts.push_back(k);
     }
   }
-  std::vector<std::variant<double, Defect>> conditions(starts.size());
+  std::vector<Solved> systems(starts.size());
   starts.push_back(columns.size());
 
   const Csr pattern = csr_pattern(problem);
   auto& x = reference.x.emplace<std::vector<Double<T>>>(shape.n * columns.size());
   constexpr Index cost_per_row = 100;
-  parallel_for(std::ssize(conditions), cost_per_row * shape.n, [&](Index run) {
+  parallel_for(std::ssize(systems), cost_per_row * shape.n, [&](Index run) {
     const std::size_t first = starts[run];
-    conditions[run] = solve_system<T>(
+    systems[run] = solve_system<T>(
         problem, pattern, columns.subspan(first, starts[run + 1] - first), &x[first * shape.n]);
   });
 
-  for (std::size_t run = 0; run < conditions.size(); ++run) {
-    if (const Defect* defect = std::get_if<Defect>(&conditions[run])) {
-      reference.singular = {columns[starts[run]] / shape.rhs, *defect};
+  for (const Solved& system : systems) {
+    if (system.singular) {
+      reference.singular = system.singular;
       reference.condition.reset();
       return;
     }
-    reference.condition = std::max(reference.condition.value_or(0), std::get<0>(conditions[run]));
+    reference.condition = std::max(reference.condition.value_or(0), system.condition);
+    reference.error = std::max(reference.error, system.error);
   }
   for (Index k = 0; k < std::ssize(columns); ++k) {
     reference.norms[columns[k]] = largest(column_of<Double<T>>(reference.x, shape.n, k));
@@ -146,7 +205,7 @@ Reference make_reference(const Problem& problem) {
     const bool x_is_known = count_of(problem.known_x) > 0;
     Reference reference{
         .norms = std::vector(shape.columns(), std::numeric_limits<double>::infinity()),
-        .singular = find_zero_column<T>(problem)};
+        .singular = find_plain_singularity<T>(problem)};
     if (reference.singular) return reference;
     if (x_is_known) {
       reference.kind = ReferenceKind::known_solution;
@@ -162,6 +221,21 @@ Reference make_reference(const Problem& problem) {
     }
     return reference;
   });
+}
+
+std::vector<Complex> trusted_column(const Problem& problem, const Reference& reference,
+                                    Index column) {
+  const std::vector<Index>& solved = reference.columns;
+  const Index place = std::find(solved.begin(), solved.end(), column) - solved.begin();
+  const bool is_solved = place < std::ssize(solved);
+  if (reference.singular || (!is_solved && count_of(problem.known_x) == 0)) return {};
+  const Index n = problem.key.shape.n;
+  std::vector<Complex> x(n);
+  for (Index row = 0; row < n; ++row) {
+    x[row] = is_solved ? value_at(reference.x, place * n + row)
+                       : value_at(problem.known_x, column * n + row);
+  }
+  return x;
 }
 
 }  // namespace solverbench

@@ -4,17 +4,10 @@
 #include <optional>
 #include <vector>
 
-#include "core/record.hpp"
+#include "core/problem.hpp"
+#include "core/verdict.hpp"
 
 namespace solverbench {
-
-/// Why a matrix has no trusted solution.
-enum class Defect { zero_column, zero_pivot, overflow, lost_in_rounding };
-
-struct Singularity {
-  Index system;
-  Defect defect;
-};
 
 struct Reference {
   /// None for a product, and for a user's b with a matrix too large to factor.
@@ -26,9 +19,15 @@ struct Reference {
   std::vector<double> norms;
   /// The largest ∞-norm estimate among the systems that Eigen solved.
   std::optional<double> condition;
-  std::optional<Singularity> singular;
+  /// Its own relative error, where the condition makes that worth measuring.
+  double error = 0;
+  std::optional<Diagnosis> singular;  ///< Why there is no trusted solution.
 };
 
 Reference make_reference(const Problem& problem);
+
+/// Eigen's solution of one column, or else the known one; empty where there is neither.
+std::vector<Complex> trusted_column(const Problem& problem, const Reference& reference,
+                                    Index column);
 
 }  // namespace solverbench

@@ -5,13 +5,9 @@
 #include <span>
 
 #include "core/problem.hpp"
+#include "core/verdict.hpp"
 
 namespace solverbench {
-
-/// A row of one column of b or x.
-struct Place {
-  Index column = 0, row = 0;
-};
 
 struct Largest {
   double value = 0;

@@ -51,4 +51,22 @@ Suspect suspect_of(const Problem& problem, const Values& x, Index column) {
   return suspect;
 }
 
+std::vector<Term> corners_of(const Problem& problem, Index column) {
+  const auto* band = std::get_if<Band>(&problem.pattern);
+  if (band == nullptr) return {};
+  const Index n = problem.key.shape.n;
+  const Index matrix = problem.matrices == 1 ? 0 : column / problem.key.shape.rhs;
+  std::vector<Term> corners;
+  for (Index k = -band->half_width; k <= band->half_width; ++k) {
+    const Index count = std::min(std::abs(k), n);
+    const Index first = k < 0 ? 0 : n - count;
+    for (Index row = first; row < first + count; ++row) {
+      const Complex end =
+          value_at(problem.a, band->place(problem.matrices, n, matrix, row, row + k));
+      if (end != 0.0) corners.push_back({row, ((row + k) % n + n) % n, end});
+    }
+  }
+  return corners;
+}
+
 }  // namespace solverbench

@@ -22,4 +22,7 @@ struct Suspect {
 /// A product is turned round: its input must solve A·input = (x − beta·y) / alpha.
 Suspect suspect_of(const Problem& problem, const Values& x, Index column);
 
+/// The nonzero ends of a band's diagonals, where they would lie in a periodic matrix.
+std::vector<Term> corners_of(const Problem& problem, Index column);
+
 }  // namespace solverbench

@@ -58,8 +58,7 @@ CaseChange compare_case(const Record& base, const Record* latest, const Noise& n
     return CaseChange{base.name, kind, std::move(reason)};
   };
   if (latest == nullptr) return change(Change::missing, "it is not in the new report");
-  const std::string now =
-      fmt::format("{}: {}", name_of(latest->status()), latest->result.verdict.reason);
+  const std::string now = fmt::format("{}: {}", name_of(latest->status()), latest->reason);
   if (latest->status() == Status::skipped) return change(Change::missing, now);
   const bool passed = base.status() == Status::pass;
   if (latest->status() != Status::pass) {

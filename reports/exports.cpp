@@ -93,7 +93,7 @@ std::string junit_text(const Report& report) {
       ++counts[element];
       cases +=
           fmt::format(R"(<{0} message="{1}: {2}">{3}</{0}>)", element, name_of(record.status()),
-                      xml_text(record.result.verdict.reason), xml_text(record.reproduce));
+                      xml_text(record.reason), xml_text(record.reproduce));
     }
     cases += "</testcase>\n";
   }

@@ -26,10 +26,63 @@ void fields(Is<Boundary> auto& boundary, auto& field) {
   field("reproduce", boundary.reproduce);
 }
 
+void fields(Is<ChosenOptions> auto& options, auto& field) {
+  field("fill", options.fill, UnlessDefault{});
+  field("diag", options.diagonal, UnlessDefault{});
+  field("op", options.operation, UnlessDefault{});
+  field("base", options.base, UnlessDefault{});
+  field("gap", options.gap, UnlessDefault{});
+}
+
+void fields(Is<Traits> auto& traits, auto& field) {
+  field("dominant", traits.dominant, UnlessDefault{});
+  field("clearly_dominant", traits.clearly_dominant, UnlessDefault{});
+  field("full_diagonal", traits.full_diagonal, UnlessDefault{});
+  field("hermitian", traits.hermitian, UnlessDefault{});
+  field("diagonal", traits.diagonal, UnlessDefault{});
+  field("tiny_diagonal", traits.tiny_diagonal, UnlessDefault{});
+  field("tiny_subdiagonal", traits.tiny_subdiagonal, UnlessDefault{});
+  field("extreme_scale", traits.extreme_scale, UnlessDefault{});
+  field("largest_entry", traits.largest_entry);
+}
+
+void fields(Is<Place> auto& place, auto& field) {
+  field("row", place.row);
+  field("column", place.column);
+}
+
+void fields(Is<Diagnosis> auto& diagnosis, auto& field) {
+  field("cause", diagnosis.cause);
+  field("detail", diagnosis.detail, UnlessDefault{});
+  field("index", diagnosis.index, UnlessDefault{});
+  field("column", diagnosis.column, UnlessDefault{});
+  field("array", diagnosis.array, UnlessDefault{});
+  field("factor", diagnosis.factor, UnlessDefault{});
+}
+
+void fields(Is<Facts> auto& facts, auto& field) {
+  field("round", facts.round, UnlessDefault{});
+  field("place", facts.place, UnlessDefault{});
+  field("value", facts.value, UnlessDefault{});
+  field("limit", facts.limit, UnlessDefault{});
+  field("perturbed_pivots", facts.perturbed_pivots, UnlessDefault{});
+  field("message", facts.message, UnlessDefault{});
+  field("remark", facts.remark, UnlessDefault{});
+}
+
 void fields(Is<Result> auto& result, auto& field) {
   field("status", result.verdict.status);
-  field("reason", result.verdict.reason);
-  field("cause", result.verdict.cause);
+  field("symptom", result.verdict.symptom, UnlessDefault{});
+  std::optional<Cause> cause = result.verdict.cause();
+  field("cause", cause);
+  field("diagnosis", result.verdict.diagnosis, UnlessDefault{});
+  // The first release stored the cause alone.
+  if constexpr (!std::is_const_v<std::remove_reference_t<decltype(result)>>) {
+    if (cause && !result.verdict.diagnosis) result.verdict.diagnosis = {*cause};
+  }
+  field("facts", result.verdict.facts, UnlessDefault{});
+  field("traits", result.traits, UnlessDefault{});
+  field("cautions", result.cautions, Added{});
   field("boundary", result.boundary);
   field("residual_ratio", result.verdict.residual_ratio);
   field("forward_error", result.verdict.forward_error);
@@ -40,6 +93,7 @@ void fields(Is<Result> auto& result, auto& field) {
   field("listed_fault", result.verdict.listed_fault);
   field("repeatable", result.repeatable);
   field("recurs", result.recurs);
+  field("intermittent", result.intermittent, UnlessDefault{});
   field("floor_ns", result.floor_ns);
   field("least_bytes", result.least_bytes);
   field("workspace_bytes", result.workspace_bytes);
@@ -54,12 +108,15 @@ void fields(Is<Record> auto& record, auto& field) {
   field("type", record.type);
   field("matrix", record.matrix);
   fields(record.shape, field);
+  field("options", record.options, Added{});
   field("layout", record.layout);
   field("device", record.device);
   field("pivots", record.pivots);
   field("matrix_repeated", record.matrix_repeated);
   field("tolerance", record.tolerance);
   fields(record.result, field);
+  field("reason", record.reason);
+  field("notes", record.notes, Added{});
   field("reproduce", record.reproduce);
 }
 

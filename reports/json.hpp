@@ -24,6 +24,11 @@ using Parsed = nlohmann::json;
 template <class Given, class T>
 concept Is = std::same_as<std::remove_const_t<Given>, T>;
 
+/// A third argument of `field`, for a key that reports of an earlier release lack.
+struct Added {};
+/// The same, for one that is also left out wherever it has its default value.
+struct UnlessDefault {};
+
 template <class T, template <class...> class Template>
 inline constexpr bool is_a = false;
 template <template <class...> class Template, class... Arguments>
@@ -52,7 +57,17 @@ Json encode(const T& value) {
     return object;
   } else {
     Json object = Json::object();
-    const auto field = [&](const char* key, const auto& member) { object[key] = encode(member); };
+    const auto field = [&]<class Member, class... Rule>(const char* key, const Member& member,
+                                                        Rule...) {
+      if constexpr ((std::same_as<Rule, UnlessDefault> || ...)) {
+        if constexpr (is_a<Member, std::optional>) {
+          if (!member) return;
+        } else if (member == Member{}) {
+          return;
+        }
+      }
+      object[key] = encode(member);
+    };
     fields(value, field);
     return object;
   }
@@ -61,16 +76,16 @@ Json encode(const T& value) {
 template <class T>
 T decode(const Parsed& json);
 
-/// A missing key reads as an empty optional, which is how a later release adds a field.
+/// A missing key reads as an empty optional, or leaves a member that has a rule as it is.
 /// A const member is derived from the others, and is only written.
 template <class T>
-void decode_field(const Parsed& object, const char* key, T& member) {
+void decode_field(const Parsed& object, const char* key, T& member, auto... rule) {
   if constexpr (!std::is_const_v<T>) {
     const auto found = object.find(key);
     try {
       if (found != object.end()) {
         member = decode<T>(*found);
-      } else if (!is_a<T, std::optional>) {
+      } else if (!is_a<T, std::optional> && sizeof...(rule) == 0) {
         throw std::runtime_error("missing");
       }
     } catch (const std::exception& error) {
@@ -111,7 +126,9 @@ T decode(const Parsed& json) {
       value[decode<typename T::key_type>(Parsed(key))] = decode<typename T::mapped_type>(item);
     }
   } else {
-    const auto field = [&](const char* key, auto& member) { decode_field(json, key, member); };
+    const auto field = [&](const char* key, auto& member, auto... rule) {
+      decode_field(json, key, member, rule...);
+    };
     fields(value, field);
   }
   return value;

@@ -127,11 +127,11 @@ Row brief_ranking(const Contest& contest) {
   return row;
 }
 
-enum class Detail { none, brief, full };
+enum class Coverage { none, brief, full };
 
 /// The largest shapes are ranked in full for as long as the view stays short. In a long run only
 /// the largest of each family get even a line.
-std::vector<Detail> choose_detail(const std::vector<Contest>& contests, bool all) {
+std::vector<Coverage> choose_coverage(const std::vector<Contest>& contests, bool all) {
   constexpr Index always_full = 3;
   constexpr Index always_brief = 40;
   constexpr Index brief_per_family = 10;
@@ -141,7 +141,7 @@ std::vector<Detail> choose_detail(const std::vector<Contest>& contests, bool all
   std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
     return first(a)->shape.unknowns() > first(b)->shape.unknowns();
   });
-  std::vector<Detail> detail(contests.size());
+  std::vector<Coverage> coverage(contests.size());
   std::map<std::string, Index> listed;
   Index lines = std::ssize(contests);
   for (Index k = 0; k < std::ssize(order); ++k) {
@@ -150,26 +150,27 @@ std::vector<Detail> choose_detail(const std::vector<Contest>& contests, bool all
                           ++listed[problem.substr(0, problem.find('/'))] <= brief_per_family;
     lines += std::ssize(lead_of(contests[order[k]])) + 4;
     const bool is_full = all || k < always_full || lines <= ranking_lines;
-    detail[order[k]] = is_full ? Detail::full : has_line ? Detail::brief : Detail::none;
+    coverage[order[k]] = is_full ? Coverage::full : has_line ? Coverage::brief : Coverage::none;
   }
-  return detail;
+  return coverage;
 }
 
 }  // namespace
 
 std::string rankings_text(const Report& report, const ViewOptions& options) {
   const std::vector<Contest> contests = contests_of(report.cases);
-  const std::vector<Detail> detail = choose_detail(contests, options.all);
+  const std::vector<Coverage> coverage = choose_coverage(contests, options.all);
   std::string blocks;
   std::vector<Row> lines(1);
   for (const char* head : {"shape", "pass", "fastest", "type", "time", "x floor", "vs CPU"}) {
     lines[0].push_back({head, Tone::faint});
   }
   for (std::size_t k = 0; k < contests.size(); ++k) {
-    if (detail[k] == Detail::full) blocks += full_ranking(contests[k], options.colour);
-    if (detail[k] == Detail::brief) lines.push_back(brief_ranking(contests[k]));
+    if (coverage[k] == Coverage::full) blocks += full_ranking(contests[k], options.colour);
+    if (coverage[k] == Coverage::brief) lines.push_back(brief_ranking(contests[k]));
   }
-  if (const auto hidden = std::count(detail.begin(), detail.end(), Detail::none); hidden > 0) {
+  if (const auto hidden = std::count(coverage.begin(), coverage.end(), Coverage::none);
+      hidden > 0) {
     lines.push_back({{fmt::format("and {} smaller problems", hidden), Tone::faint}});
   }
   std::vector<std::string> legend{

@@ -10,6 +10,7 @@
 #include "reports/findings.hpp"
 #include "reports/ranking.hpp"
 #include "reports/rankings_view.hpp"
+#include "reports/sentences.hpp"
 #include "reports/table.hpp"
 
 namespace solverbench {
@@ -54,28 +55,68 @@ std::string heading_text(const Context& context, bool colour) {
   return text + '\n';
 }
 
-/// One line for each cause that is no failure. What follows a reason's colon is one case's detail.
+std::string solvers_text(const std::vector<const Record*>& records, std::size_t most_named) {
+  std::set<std::string> solvers;
+  for (const Record* record : records) solvers.insert(record->solver);
+  return solvers.size() > most_named ? fmt::format("{} solvers", solvers.size())
+                                     : fmt::to_string(fmt::join(solvers, ", "));
+}
+
+/// What a case that neither passed nor failed has in common with others of its kind.
+std::string excuse_of(const Record& record) {
+  const Verdict& verdict = record.result.verdict;
+  if (verdict.status == Status::known_fault) return verdict.listed_fault.value_or(record.reason);
+  if (verdict.status == Status::outside_contract) {
+    return verdict.diagnosis ? excuse_text(verdict.diagnosis->cause)
+                             : "no right answer was promised";
+  }
+  return verdict.facts.message.empty() ? record.reason : verdict.facts.message;
+}
+
+/// One line for each kind of case that is no failure.
 std::string excuses_text(const Report& report, bool colour) {
   std::map<std::pair<Status, std::string>, std::vector<const Record*>> groups;
   for (const Record& record : report.cases) {
     if (record.status() == Status::pass || fails_the_run(record.status())) continue;
-    std::string cause = record.result.verdict.reason;
-    if (cause.starts_with(record.solver + ' '))
-      cause.replace(0, record.solver.size(), "the solver");
-    groups[{record.status(), cause.substr(0, cause.find(':'))}].push_back(&record);
+    groups[{record.status(), excuse_of(record)}].push_back(&record);
   }
   std::vector<Row> rows;
-  for (const auto& [cause, records] : groups) {
-    std::set<std::string> solvers;
-    for (const Record* record : records) solvers.insert(record->solver);
-    std::string text = records.size() == 1 ? records[0]->result.verdict.reason : cause.second;
-    if (cause.first != Status::skipped && !text.starts_with(*solvers.begin())) {
-      text += solvers.size() > 2 ? fmt::format(" ({} solvers)", solvers.size())
-                                 : fmt::format(" ({})", fmt::join(solvers, ", "));
-    }
-    rows.push_back({{std::to_string(records.size())}, status_cell(cause.first), {text}});
+  for (const auto& [excuse, records] : groups) {
+    std::string text = records.size() == 1 ? records[0]->reason : excuse.second;
+    if (excuse.first != Status::skipped) text += " (" + solvers_text(records, 2) + ")";
+    rows.push_back({{std::to_string(records.size())}, status_cell(excuse.first), {text}});
   }
   return rows.empty() ? "" : table_text(rows, "rll", colour) + '\n';
+}
+
+/// One line for each caution, and one for each note on the passes, with the worst case that has it.
+std::string doubts_text(const Report& report, bool colour) {
+  std::map<Caution, std::vector<const Record*>> cautions;
+  std::map<bool, std::vector<const Record*>> noted;  // By whether there was a reference.
+  for (const Record& record : report.cases) {
+    for (const Caution caution : record.result.cautions) cautions[caution].push_back(&record);
+    if (!record.notes.empty())
+      noted[record.result.verdict.forward_error.has_value()].push_back(&record);
+  }
+  std::string text;
+  for (const auto& [caution, records] : cautions) {
+    constexpr std::size_t most_named = 100;
+    text +=
+        fmt::format("{} {} ({})\n",
+                    painted({fmt::format("caution {}:", name_of(caution)), Tone::warning}, colour),
+                    caution_text(caution), printable(solvers_text(records, most_named)));
+  }
+  for (const auto& [has_reference, records] : noted) {
+    const Record& worst = **std::max_element(records.begin(), records.end(), [](auto* a, auto* b) {
+      return a->result.verdict.forward_error < b->result.verdict.forward_error;
+    });
+    text += fmt::format("{} {} passed, but {}", painted({"note:", Tone::warning}, colour),
+                        printable(worst.name), printable(worst.notes.front()));
+    if (records.size() > 1)
+      text += fmt::format(" (the report has such a note on {} more)", records.size() - 1);
+    text += '\n';
+  }
+  return text.empty() ? "" : text + '\n';
 }
 
 /// A fault that has been mended should come off its list, or it could hide a new one.
@@ -99,18 +140,27 @@ std::string absent_faults_text(const Report& report, bool colour) {
   return text.empty() ? "" : text + '\n';
 }
 
-std::string finding_text(const Finding& finding, bool colour) {
+std::string finding_text(const Finding& finding, const Report& report, bool colour) {
   const Record& record = *finding.smallest;
   const Result& result = record.result;
   std::string text = painted(status_cell(record.status()), colour) + ' ' + printable(record.name);
-  if (finding.cases > 1) text += fmt::format(" and {} more like it", finding.cases - 1);
-  if (finding.unexplained > 0)
-    text += fmt::format(", and {} with no clear cause", finding.unexplained);
-  if (result.boundary) text += "\n  " + boundary_text(*result.boundary);
-  return fmt::format("{}\n  {}{}\n  $ {}\n\n", text,
-                     printable(result.boundary ? result.boundary->reason : result.verdict.reason),
-                     result.recurs == false ? " (it did not recur in a fresh process)" : "",
-                     printable(result.boundary ? result.boundary->reproduce : record.reproduce));
+  if (finding.cases.size() > 1)
+    text += fmt::format(" and {} more like it", finding.cases.size() - 1);
+  if (record.status() == Status::fail && !result.verdict.diagnosis) text += ", with no clear cause";
+  std::vector<std::string> lines;
+  if (result.boundary) lines.push_back(boundary_text(*result.boundary));
+  lines.push_back(result.boundary ? result.boundary->reason : record.reason);
+  if (result.recurs == false) {
+    lines.emplace_back("The fault is intermittent: it did not recur in a fresh process.");
+  } else if (result.intermittent == true) {
+    lines.emplace_back("The fault is intermittent: it came and went as the case was repeated.");
+  } else if (const auto shared = shared_properties(finding, report.cases); !shared.empty()) {
+    lines.push_back(fmt::format("In this run, only cases with {} fail in this way.",
+                                fmt::join(shared, " and ")));
+  }
+  lines.push_back("$ " + (result.boundary ? result.boundary->reproduce : record.reproduce));
+  for (const std::string& line : lines) text += "\n  " + printable(line);
+  return text + "\n\n";
 }
 
 std::string totals_text(const Report& report, bool colour) {
@@ -133,8 +183,10 @@ std::string view_text(const Report& report, const ViewOptions& options) {
   text += std::any_of(report.cases.begin(), report.cases.end(), is_timed)
               ? rankings_text(report, options)
               : verdicts_text(report, colour);
-  text += excuses_text(report, colour) + absent_faults_text(report, colour);
-  for (const Finding& finding : findings_of(report.cases)) text += finding_text(finding, colour);
+  text += excuses_text(report, colour) + absent_faults_text(report, colour) +
+          doubts_text(report, colour);
+  for (const Finding& finding : findings_of(report.cases))
+    text += finding_text(finding, report, colour);
   return text + totals_text(report, colour);
 }
 

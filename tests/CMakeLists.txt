@@ -1,8 +1,12 @@
 find_package(GTest REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(unit-tests
+  unit/controls_test.cpp
   unit/fill_test.cpp
+  unit/gpu_guards_test.cpp
   unit/judge_test.cpp
+  unit/known_fault_test.cpp
   unit/krylov_test.cpp
   unit/matrix_market_test.cpp
   unit/placement_test.cpp
@@ -25,7 +29,11 @@ set(examples "${PROJECT_SOURCE_DIR}/examples/plugins")
 add_plugin(accidents plugins/accidents.cpp)
 add_plugin(badly_described plugins/badly_described.c)
 add_plugin(banded_mistakes plugins/banded_mistakes.cpp)
+add_plugin(float_mode plugins/float_mode.cpp)
+target_link_libraries(float_mode PRIVATE OpenMP::OpenMP_CXX)
+add_plugin(planted plugins/planted.cpp)
 add_plugin(sparse_mistakes plugins/sparse_mistakes.cpp)
+add_plugin(weaknesses plugins/weaknesses.cpp)
 add_plugin(c_thomas ${examples}/thomas.c)
 if(SOLVERBENCH_HAS_CUDA)
   add_plugin(gpu_mistakes plugins/gpu_mistakes.cu)

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +13,14 @@ BIN = Path(os.environ.get("SOLVERBENCH_BIN", ROOT / "build/bin")).resolve()
 
 def plugin(name):
     return f"--plugin={BIN.parent}/plugins/lib{name}.so"
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return value
 
 
 def strict_json(text):

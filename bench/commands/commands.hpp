@@ -23,6 +23,7 @@ struct RunOptions {
   bool list = false;
   bool require_gpu = false;
   bool resume = false;
+  bool strict = false;
   std::optional<int> device;
   std::optional<Shard> shard;
   std::string out, label, expect, save, baseline;
@@ -57,6 +58,7 @@ ExitStatus generate_command(const GenerateOptions& options);
 struct CheckOptions {
   Selection selection;  ///< Its one matrix or its diagonals, b, and at most one type.
   std::string x_file;
+  std::optional<double> tolerance;
   OutputFormat format = OutputFormat::text;
 };
 ExitStatus check_command(const CheckOptions& options);

@@ -115,10 +115,10 @@ std::optional<std::string> what_was_not_judged(const std::vector<Case>& plan, co
 ExitStatus exit_status(const std::vector<Case>& plan, const Report& report,
                        const RunOptions& options, const Catalog& catalog) {
   if (!report.context.complete) return bad_usage;
-  if (std::any_of(report.cases.begin(), report.cases.end(),
-                  [](const Record& record) { return fails_the_run(record.status()); })) {
-    return something_wrong;
-  }
+  const auto is_wrong = [&](const Record& record) {
+    return fails_the_run(record.status()) || (options.strict && !record.result.cautions.empty());
+  };
+  if (std::any_of(report.cases.begin(), report.cases.end(), is_wrong)) return something_wrong;
   // One shard's share may hold nothing that can be judged.
   const auto missed = what_was_not_judged(plan, report, options, catalog);
   if (!missed || (options.shard && options.shard->count > 1)) return all_well;
@@ -137,11 +137,11 @@ ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunO
   const std::optional<Report> base = read_baseline(options, whole, plan);
   Context context = make_context(options, whole.cases, invocation);
   const std::optional<Report> earlier = read_resumed(options, context);
-  context.machine = supervisor.probe();
+  context.machine = supervisor.describe_machine();
   if (options.require_gpu && !context.machine.gpu) {
     throw InputError("--require-gpu: " + context.machine.no_gpu_reason);
   }
-  Runner runner(options, catalog, plan, supervisor, context, earlier);
+  Runner runner(options, catalog, plan, supervisor, expectations, context, earlier);
   Report& report = runner.report();
   Report so_far{context};
   std::copy_if(report.cases.begin(), report.cases.end(), std::back_inserter(so_far.cases),
@@ -152,10 +152,10 @@ ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunO
   defer_interrupts();
   std::optional<std::string> stopped_by;
   try {
-    runner.run_cases(writer, expectations);
+    runner.run_cases(writer);
     if (base) runner.remeasure_suspects(*base);
     report.context.complete = true;
-    runner.search_boundaries();
+    runner.investigate();
   } catch (const Interrupted&) {
     // The report below holds what has finished.
   } catch (const InputError& error) {
@@ -189,7 +189,7 @@ ExitStatus run_command(RunOptions options, Catalog catalog, const Invocation& in
   const std::optional<int> rank = options.shard ? options.shard->local_rank : std::nullopt;
   settings.device = options.device.value_or(rank.value_or(0));
   settings.device_wraps = !options.device && rank;
-  settings.timed = options.selection.suite != Suite::validate;
+  settings.timed = is_timed(options.selection.suite);
   if (!options.list) settle_out(options);
   if (std::error_code absent; fs::exists(options.save, absent) && !fs::is_directory(options.save)) {
     throw InputError(fmt::format("--save: {} is not a folder", options.save));

@@ -55,14 +55,27 @@ class CudaDevice final : public Device {
     check(launch::fill(to, bytes, pattern, stream_), "filling a buffer");
   }
 
-  std::optional<std::size_t> first_unmet(const std::vector<Expectation>& expectations) override {
+  void scale(void* to, const void* from, Index bytes, const Factors& factors) override {
+    check(launch::scale(to, from, bytes, factors, stream_), "scaling a buffer");
+  }
+
+  Index bytes_in_use() override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "cudaMemGetInfo");
+    return static_cast<Index>(total - free);
+  }
+
+  std::optional<std::size_t> first_failed(const std::vector<MemoryCheck>& checks) override {
     constexpr int none = 0;
     int first = none;
     fill(flag(), sizeof first, none);
     // Backwards, so that the first is the last to write.
-    for (auto number = static_cast<int>(expectations.size()); number > 0; --number) {
-      const auto& [data, bytes, original, pattern] = expectations[number - 1];
-      check(launch::compare(data, original, bytes, pattern, flag(), number, stream_),
+    for (auto number = static_cast<int>(checks.size()); number > 0; --number) {
+      const auto& [data, bytes, original, factors, pattern] = checks[number - 1];
+      check(factors.table != nullptr
+                ? launch::compare_scaled(data, original, bytes, factors, flag(), number, stream_)
+                : launch::compare(data, original, bytes, pattern, flag(), number, stream_),
             "comparing buffers");
     }
     copy(&first, flag(), sizeof first);

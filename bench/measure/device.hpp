@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 
+#include "bench/measure/factors.hpp"
 #include "core/poison.hpp"
 #include "reports/report.hpp"
 
@@ -13,11 +14,12 @@ namespace solverbench {
 using Buffer = std::unique_ptr<std::byte, void (*)(void*)>;
 using Work = std::function<void()>;
 
-/// That `data` holds the same bytes as `original` or, where that is null, the pattern.
-struct Expectation {
+/// That `data` equals `original` times the factors or, where that is null, holds the pattern.
+struct MemoryCheck {
   const void* data;
   Index bytes;
   const void* original = nullptr;
+  Factors factors;
   Pattern pattern = 0;
 };
 
@@ -31,8 +33,12 @@ class Device {
   /// Either side may be host memory, which is free for other use once this returns.
   virtual void copy(void* to, const void* from, Index bytes) = 0;
   virtual void fill(void* to, Index bytes, Pattern pattern) = 0;
-  /// The place of the first that is not met, found with one wait for them all.
-  virtual std::optional<std::size_t> first_unmet(const std::vector<Expectation>& expectations) = 0;
+  /// A copy within the device's memory, multiplied by factors that have a table.
+  virtual void scale(void* to, const void* from, Index bytes, const Factors& factors) = 0;
+  /// The place of the first that does not hold, found with one wait for them all.
+  virtual std::optional<std::size_t> first_failed(const std::vector<MemoryCheck>& checks) = 0;
+  /// By every user of this memory, plug-ins included.
+  virtual Index bytes_in_use() = 0;
 
   /// Waits for all work, and throws for any that failed, even a launch that nobody checked.
   virtual void finish() = 0;

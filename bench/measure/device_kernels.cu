@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 
 #include "bench/measure/device_kernels.hpp"
 
@@ -35,6 +37,40 @@ __global__ void compare_kernel(const Word* data, const Word* other, std::int64_t
   });
 }
 
+template <class Real>
+__device__ Real scaled(const Real* values, std::int64_t i, const Factors& factors) {
+  const Real value = values[i];
+  return std::isnan(value) ? value : value * factors.table[i % factors.period / factors.step];
+}
+
+template <class Real>
+__device__ std::uint64_t bits_of(Real value) {
+  std::uint64_t bits = 0;
+  std::memcpy(&bits, &value, sizeof value);
+  return bits;
+}
+
+template <class Real>
+__global__ void scale_kernel(Real* to, const Real* from, std::int64_t count, Factors factors) {
+  for_each_index(count, [&](std::int64_t i) { to[i] = scaled(from, i, factors); });
+}
+
+template <class Real>
+__global__ void compare_scaled_kernel(const Real* data, const Real* other, std::int64_t count,
+                                      Factors factors, int* differs, int mark) {
+  for_each_index(count, [&](std::int64_t i) {
+    const Real wanted = scaled(other, i, factors);
+    if (data[i] != wanted && bits_of(data[i]) != bits_of(wanted)) *differs = mark;
+  });
+}
+
+/// Calls `launch(Real{}, count)` for the type of the numbers.
+template <class Launch>
+cudaError_t launch_for(const Factors& factors, std::int64_t bytes, Launch launch) {
+  factors.single ? launch(float{}, bytes / 4) : launch(double{}, bytes / 8);
+  return cudaGetLastError();
+}
+
 __global__ void read_kernel(const uint4* zeros, std::int64_t count, int* unused) {
   Word bits = 0;
   for_each_index(count, [&](std::int64_t i) {
@@ -63,6 +99,25 @@ cudaError_t compare(const void* data, const void* other, std::int64_t bytes, std
                                                             static_cast<const Word*>(other), count,
                                                             pattern, differs, mark);
   return cudaGetLastError();
+}
+
+cudaError_t scale(void* to, const void* from, std::int64_t bytes, const Factors& factors,
+                  cudaStream_t stream) {
+  return launch_for(factors, bytes, [&](auto zero, std::int64_t count) {
+    using Real = decltype(zero);
+    scale_kernel<Real><<<blocks_for(count), threads, 0, stream>>>(
+        static_cast<Real*>(to), static_cast<const Real*>(from), count, factors);
+  });
+}
+
+cudaError_t compare_scaled(const void* data, const void* other, std::int64_t bytes,
+                           const Factors& factors, int* differs, int mark, cudaStream_t stream) {
+  return launch_for(factors, bytes, [&](auto zero, std::int64_t count) {
+    using Real = decltype(zero);
+    compare_scaled_kernel<Real><<<blocks_for(count), threads, 0, stream>>>(
+        static_cast<const Real*>(data), static_cast<const Real*>(other), count, factors, differs,
+        mark);
+  });
 }
 
 cudaError_t read_zeros(const void* zeros, std::int64_t bytes, int* unused, cudaStream_t stream) {

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 
+#include "bench/measure/factors.hpp"
+
 namespace solverbench::launch {
 
 cudaError_t fill(void* to, std::int64_t bytes, std::uint64_t pattern, cudaStream_t stream);
@@ -13,6 +15,13 @@ cudaError_t fill(void* to, std::int64_t bytes, std::uint64_t pattern, cudaStream
 /// the pattern.
 cudaError_t compare(const void* data, const void* other, std::int64_t bytes, std::uint64_t pattern,
                     int* differs, int mark, cudaStream_t stream);
+
+cudaError_t scale(void* to, const void* from, std::int64_t bytes, const Factors& factors,
+                  cudaStream_t stream);
+
+/// Like `compare`, with the numbers of `other` multiplied. The two zeros count as equal.
+cudaError_t compare_scaled(const void* data, const void* other, std::int64_t bytes,
+                           const Factors& factors, int* differs, int mark, cudaStream_t stream);
 
 /// Reads zeros, which leaves the cache full of clean lines. Writing would leave dirty ones for the
 /// next kernel to pay for.

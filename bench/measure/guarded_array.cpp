@@ -15,12 +15,11 @@ GuardedArray::GuardedArray(Device& device, Index bytes, Pattern poison, Index sk
 
 void GuardedArray::poison() { device_.fill(data(), bytes_, poison_); }
 
-void GuardedArray::guard_margins(Guards& guards, const std::string& name) const {
-  const std::string reason = "the solver wrote outside " + name;
-  guards.add({buffer_.get(), before_, nullptr, poison_}, reason + ", before its start",
-             "stray_write");
-  guards.add({data() + bytes_, margin_, nullptr, poison_}, reason + ", past its end",
-             "stray_write");
+void GuardedArray::guard_margins(Guards& guards, std::string_view name) const {
+  guards.add({.data = buffer_.get(), .bytes = before_, .pattern = poison_}, Cause::stray_write,
+             Detail::before_start, name);
+  guards.add({.data = data() + bytes_, .bytes = margin_, .pattern = poison_}, Cause::stray_write,
+             Detail::past_end, name);
 }
 
 }  // namespace solverbench

@@ -4,14 +4,14 @@
 
 namespace solverbench {
 
-/// What must be true of a solver's memory, each with the verdict for its breach.
+/// What must be true of a solver's memory, each with the diagnosis of its breach.
 struct Guards {
-  std::vector<Expectation> expectations;
-  std::vector<Verdict> verdicts;
+  std::vector<MemoryCheck> checks;
+  std::vector<Diagnosis> breaches;
 
-  void add(const Expectation& expectation, const std::string& reason, const char* cause) {
-    expectations.push_back(expectation);
-    verdicts.push_back({Status::fail, reason, cause});
+  void add(const MemoryCheck& check, Cause cause, Detail detail, std::string_view array) {
+    checks.push_back(check);
+    breaches.push_back({.cause = cause, .detail = detail, .array = std::string(array)});
   }
 };
 
@@ -25,8 +25,7 @@ class GuardedArray {
   Index bytes() const { return bytes_; }
 
   void poison();
-  /// `name` says what the array is.
-  void guard_margins(Guards& guards, const std::string& name) const;
+  void guard_margins(Guards& guards, std::string_view name) const;
 
  private:
   Device& device_;

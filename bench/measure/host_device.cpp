@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -26,18 +27,48 @@ void for_each_run(Index bytes, const auto& body) {
                  [&](Piece piece) { body(piece.first, piece.last - piece.first); });
 }
 
-bool is_met(const Expectation& expected) {
-  std::atomic<bool> met = true;
-  for_each_run(expected.bytes, [&](Index at, Index count) {
-    const std::span words(static_cast<const Word*>(expected.data) + at, count);
-    const auto fits = [&](const Word& word) { return word == word_at(&word, expected.pattern); };
-    const bool same = expected.original != nullptr
-                          ? std::equal(words.begin(), words.end(),
-                                       static_cast<const Word*>(expected.original) + at)
-                          : std::all_of(words.begin(), words.end(), fits);
-    if (!same) met = false;
+/// Calls `body(i, product)` for each real number of `from`.
+void for_each_scaled(const void* from, Index bytes, const Factors& factors, const auto& body) {
+  const auto run = [&]<class Real>(Real) {
+    const auto* values = static_cast<const Real*>(from);
+    for_each_piece(1, bytes / Index{sizeof(Real)}, [&](Piece piece) {
+      // Counting is much faster than dividing for each number.
+      Index in_period = piece.first % factors.period;
+      Index place = in_period / factors.step;
+      Index in_step = in_period % factors.step;
+      for (Index i = piece.first; i < piece.last; ++i) {
+        body(i, std::isnan(values[i]) ? values[i] : values[i] * factors.table[place]);
+        if (++in_step == factors.step) in_step = 0, ++place;
+        if (++in_period == factors.period) in_period = place = in_step = 0;
+      }
+    });
+  };
+  factors.single ? run(float{}) : run(double{});
+}
+
+bool holds(const MemoryCheck& check) {
+  std::atomic<bool> all_hold = true;
+  if (check.factors.table != nullptr) {
+    for_each_scaled(
+        check.original, check.bytes, check.factors, [&]<class Real>(Index i, Real wanted) {
+          const Real found = static_cast<const Real*>(check.data)[i];
+          using Bits = std::array<Word, sizeof wanted / sizeof(Word)>;
+          if (found != wanted && std::bit_cast<Bits>(found) != std::bit_cast<Bits>(wanted)) {
+            all_hold.store(false, std::memory_order_relaxed);
+          }
+        });
+    return all_hold;
+  }
+  for_each_run(check.bytes, [&](Index at, Index count) {
+    const std::span words(static_cast<const Word*>(check.data) + at, count);
+    const auto fits = [&](const Word& word) { return word == word_at(&word, check.pattern); };
+    const bool same =
+        check.original != nullptr
+            ? std::equal(words.begin(), words.end(), static_cast<const Word*>(check.original) + at)
+            : std::all_of(words.begin(), words.end(), fits);
+    if (!same) all_hold = false;
   });
-  return met;
+  return all_hold;
 }
 
 class HostDevice final : public Device {
@@ -64,10 +95,25 @@ class HostDevice final : public Device {
     });
   }
 
-  std::optional<std::size_t> first_unmet(const std::vector<Expectation>& expectations) override {
-    const auto unmet = std::find_if_not(expectations.begin(), expectations.end(), is_met);
-    if (unmet == expectations.end()) return std::nullopt;
-    return unmet - expectations.begin();
+  void scale(void* to, const void* from, Index bytes, const Factors& factors) override {
+    for_each_scaled(from, bytes, factors, [&]<class Real>(Index i, Real product) {
+      static_cast<Real*>(to)[i] = product;
+    });
+  }
+
+  std::optional<std::size_t> first_failed(const std::vector<MemoryCheck>& checks) override {
+    const auto failed = std::find_if_not(checks.begin(), checks.end(), holds);
+    if (failed == checks.end()) return std::nullopt;
+    return failed - checks.begin();
+  }
+
+  Index bytes_in_use() override {
+#if __GLIBC_PREREQ(2, 33)
+    const auto heap = mallinfo2();
+#else
+    const auto heap = mallinfo();
+#endif
+    return static_cast<Index>(heap.uordblks + heap.hblkhd);
   }
 
   void finish() override {}

@@ -36,11 +36,9 @@ class Placer {
     constexpr Index always_allowed = Index{1} << 26;
     const Index allowed = std::max(always_allowed / shape_.batch, 8 * csr_.entries());
     if (count > std::min(allowed, Limits::int_max)) {
-      throw CaseStopped(
-          Status::unsupported,
-          fmt::format("the solver's format would be mostly padding: as {}, {} entries "
-                      "take {} values",
-                      name_of(shape_.format), csr_.entries(), count));
+      throw CaseStopped(stopped(Status::unsupported, "the solver's format would be mostly padding",
+                                fmt::format("as {}, {} entries take {} values",
+                                            name_of(shape_.format), csr_.entries(), count)));
     }
     out_.stored = count;
   }
@@ -93,7 +91,9 @@ class Placer {
       for (Index k = csr_.row_start[top]; k < csr_.row_start[std::min(n, top + size)]; ++k) {
         columns.push_back(static_cast<CsrIndex>(csr_.column[k] / size));
       }
-      if (top + size > n) columns.push_back(static_cast<CsrIndex>(top / size));
+      // bsrsv2 takes a missing diagonal block for a zero pivot, even of a unit diagonal.
+      if (top + size > n || shape_.options.diagonal == Diagonal::unit)
+        columns.push_back(static_cast<CsrIndex>(top / size));
       std::sort(columns.begin() + starts.back(), columns.end());
       columns.erase(std::unique(columns.begin() + starts.back(), columns.end()), columns.end());
       starts.push_back(static_cast<CsrIndex>(columns.size()));

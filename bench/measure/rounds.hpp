@@ -1,24 +1,19 @@
-// The judged solves of a case. Each gets a system made from the problem by exact changes of sign
-// and scale, so one reference serves them all.
+// Each judged solve gets a system made from the problem by exact changes of sign and scale, so one
+// reference serves them all. The renewed matrix is D·A·D, halved or doubled, for random signs D.
 #pragma once
 
 #include "core/problem.hpp"
+#include "core/verdict.hpp"
 
 namespace solverbench {
-
-enum class Round {
-  first,
-  negated,  ///< With −b, so that an answer kept from an earlier call is wrong.
-  renewed   ///< With ½·D·A·D for a D of random signs, so that kept factors are wrong.
-};
 
 /// What a round multiplies each number by.
 class Scaling {
  public:
-  Scaling(Round round, const ProblemKey& key)
+  Scaling(Round round, const Problem& problem)
       : flips_(round == Round::renewed),
-        matrix_(flips_ && key.options.diagonal == Diagonal::stored ? 0.5F : 1.0F),
-        b_(key.family == Family::spmv ? 1 / matrix_ : matrix_),
+        matrix_(flips_ ? scale_of(problem) : 1.0F),
+        b_(problem.key.family == Family::spmv ? 1 / matrix_ : matrix_),
         x_(round == Round::negated ? -1.0F : 1.0F) {}
 
   float of_entry(Index row, Index column) const { return matrix_ * sign(row) * sign(column); }
@@ -27,6 +22,12 @@ class Scaling {
   float of_x(Index row) const { return x_ * sign(row); }
 
  private:
+  /// Towards 1, so that no entry overflows and none loses a bit as a subnormal number.
+  static float scale_of(const Problem& problem) {
+    if (problem.key.options.diagonal == Diagonal::unit) return 1;
+    return problem.traits.largest_entry < 1 ? 2 : 0.5;
+  }
+
   float sign(Index row) const {
     constexpr std::uint64_t golden_ratio = 0x9E3779B97F4A7C15;
     return flips_ && (row * golden_ratio) >> 63 != 0 ? -1.0F : 1.0F;

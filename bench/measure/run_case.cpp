@@ -1,199 +1,183 @@
 #include "bench/measure/run_case.hpp"
 
-#include <atomic>
-
 #include "bench/measure/timer.hpp"
 #include "core/errors.hpp"
-#include "core/parallel.hpp"
-#include "generators/make_problem.hpp"
 #include "reference/diagnosis.hpp"
 #include "reference/judge.hpp"
+#include "reference/residual.hpp"
 
 namespace solverbench {
 namespace {
 
-/// Whether x is right for the problem's own matrix with the vectors of a round.
-bool solves_with_vectors_of(Round round, Problem problem, const Values& x, Family family) {
-  const Scaling scaling(round, problem.key);
-  const auto scale = [&](Values& values, float (Scaling::*factor)(Index) const) {
-    std::visit(
-        [&]<class T>(std::vector<T>& all) {
-          for (Index k = 0; k < std::ssize(all); ++k) {
-            all[k] *= Real<T>{(scaling.*factor)(k % problem.key.shape.n)};
-          }
-        },
-        values);
-  };
-  scale(problem.b, &Scaling::of_b);
-  scale(problem.y, &Scaling::of_x);
-  const Residual residual = measure_residual(problem, x, {});
-  return !residual.non_finite && residual.ratio.value <= residual_limit(problem, family);
-}
-
-bool are_equal(const Values& one, const Values& other) {
-  std::atomic<bool> equal = true;
+void scale_rows(Values& values, Index n, const std::function<float(Index)>& factor) {
   std::visit(
-      [&]<class All>(const All& all) {
-        for_each_piece(1, std::ssize(all), [&](Piece piece) {
-          if (!std::equal(all.begin() + piece.first, all.begin() + piece.last,
-                          std::get<All>(other).begin() + piece.first)) {
-            equal = false;
-          }
-        });
+      [&]<class T>(std::vector<T>& all) {
+        for (Index k = 0; k < std::ssize(all); ++k) all[k] *= Real<T>{factor(k % n)};
       },
-      one);
-  return equal;
+      values);
 }
 
-Verdict with_cause(Verdict verdict, const char* cause, const char* reason) {
-  verdict.cause = cause;
-  verdict.reason = reason;
-  return verdict;
-}
-
-Timing time_phase(Device& device, const Settings& settings, Clock clock, const Work& prepare,
-                  const Work& work) {
+/// `sample` returns what it measured. `afterwards` does not count against the budget.
+Timing time_phase(
+    const Settings& settings, Clock clock, const std::function<Nanoseconds()>& sample,
+    const std::function<void(Nanoseconds spent)>& afterwards = [](Nanoseconds) {}) {
   constexpr Nanoseconds wanted = 100'000'000;
   const Budget budget{wanted, std::llround(settings.timeout_s * 1e9 / 10)};
-  const auto sample = [&] {
+  const auto take = [&] {
     Nanoseconds measured = 0;
-    const Nanoseconds spent = wall_time([&] {
-      prepare();
-      measured = device.time(work, clock, settings.cache);
-    });
+    const Nanoseconds spent = wall_time([&] { measured = sample(); });
+    afterwards(spent);
     return Sample{measured, spent};
   };
-  return {take_samples(sample, budget), clock};
+  return {take_samples(take, budget), clock};
 }
 
 }  // namespace
 
-Workbench::Workbench(Problem problem)
-    : problem_(std::move(problem)), reference_(make_reference(problem_)) {}
+Workbench::Workbench(Problem problem, Checkpoint checkpoint)
+    : problem_(std::move(problem)), checkpoint_(std::move(checkpoint)) {}
 
 Result Workbench::run(const Description& solver, Device& device, const Settings& settings) {
-  Result result = run_guarded(solver, device, settings);
-  Verdict& verdict = result.verdict;
-  if (verdict.status != Status::fail || verdict.cause != pivot_cause) return result;
-  // A small pivot explains nothing if the solver fails without one too.
-  Workbench control(make_problem({key().family, key().type,
-                                  is_banded(key().family) ? "dominant" : "random_sparse",
-                                  key().shape, key().seed, key().options}));
-  if (fails_the_run(control.run_guarded(solver, device, {.timed = false}).verdict.status)) {
-    verdict.cause.reset();
-    verdict.reason.erase(0, verdict.reason.find("; ") + 2);
-  }
-  return result;
-}
-
-Result Workbench::run_guarded(const Description& solver, Device& device, const Settings& settings) {
-  Result result;
+  Result result{.traits = problem_.traits};
   try {
-    if (const auto reason = claims_.why_refused(solver)) return {{Status::unsupported, *reason}};
-    const Arrangement arrangement = arrangement_for(solver, key());
-    if (!stage_ || stage_->arrangement() != arrangement)
-      stage_.emplace(device, problem_, arrangement);
-    result = run_staged(solver, device, settings);
+    solve_and_time(solver, device, settings, result);
   } catch (...) {
-    result = {with_known_faults(verdict_for_exception(), problem_, solver)};
+    result = {verdict_for_exception(), problem_.traits};
+  }
+  checkpoint_(&result);
+  try {
+    if (result.verdict.status != Status::pass) {
+      explain(solver, device, result);
+    } else if (settings.timed && solver.device == Processor::gpu) {
+      result.phases.merge(time_transfers(device, settings));
+    }
+  } catch (const std::exception&) {
+    stage_.reset();  // The verdict stands without its cause or its transfers.
   }
   // The next solver must not be blamed for a margin that this one damaged.
-  const Status status = result.verdict.status;
-  if (fails_the_run(status) || status == Status::known_fault) stage_.reset();
+  if (fails_the_run(result.verdict.status)) stage_.reset();
   return result;
 }
 
-Result Workbench::run_staged(const Description& solver, Device& device, const Settings& settings) {
+void Workbench::solve_and_time(const Description& solver, Device& device, const Settings& settings,
+                               Result& result) {
+  if (const auto reason = claims_.why_refused(solver))
+    throw CaseStopped(Status::unsupported, *reason);
+  const Arrangement arrangement = arrangement_for(solver, problem_.key);
+  if (!stage_ || stage_->arrangement() != arrangement)
+    stage_.emplace(device, problem_, arrangement);
+  checkpoint_(nullptr);
+
   Trial trial(solver, device, *stage_);
-  for (const Phase phase : solver.phases) trial.run(phase);
-  Result result{.verdict = judge_round(trial, solver, Round::first),
-                .least_bytes = least_bytes_moved(problem_),
-                .workspace_bytes = trial.workspace_bytes()};
-  if (result.verdict.status != Status::pass) return result;
+  trial.run(Round::first, Pace::back_to_back);
+  checkpoint_(nullptr);
+  result.verdict = trial.judge_answer(problem_, reference_);
+  result.least_bytes = least_bytes_moved(problem_);
+  result.workspace_bytes = trial.workspace_bytes();
+  // Before the solver is released, which could hang.
+  if (result.verdict.status != Status::pass) return checkpoint_(&result);
 
-  const bool on_gpu = solver.device == Processor::gpu;
   std::map<Phase, Timing> phases;
-  for (const Phase phase : settings.timed ? solver.phases : std::set<Phase>{}) {
-    const Clock clock = on_gpu && !solver.blocking.contains(phase) ? Clock::events : Clock::wall;
-    phases[phase] = time_phase(
-        device, settings, clock, [&] { trial.prepare(phase); }, [&] { trial.call(phase); });
-  }
-
-  std::optional<Verdict> later = solve_negated(trial, solver);
-  if (!later) {
-    result.repeatable = repeats_first_;
-    later = solve_renewed(trial, solver);
-  }
+  std::optional<Verdict> later;
+  if (settings.timed) later = time_phases(trial, solver, settings, phases);
+  if (!later) later = solve(trial, Round::negated, Pace::back_to_back);
+  if (!later) result.repeatable = trial.repeats_first_answer();
+  if (!later) later = solve(trial, Round::renewed, Pace::back_to_back);
   if (later) {
     result.verdict = *later;
-    return result;
+    return checkpoint_(&result);
   }
   result.phases = std::move(phases);
-  if (on_gpu && settings.timed) result.phases.merge(time_transfers(device, settings));
-  return result;
 }
 
-Verdict Workbench::judge_round(Trial& trial, const Description& solver, Round round) {
-  if (auto damage = trial.find_damage()) return with_known_faults(*damage, problem_, solver);
-  const Values& answer = trial.answer(round);
-  const Outcome outcome = trial.outcome();
-  if (round == Round::first) first_answer_ = &answer;
-  repeats_first_ = round != Round::first && are_equal(answer, *first_answer_);
-  // That very answer has passed, and judging is most of a large case's time.
-  if (repeats_first_ && outcome.converged && !outcome.singular_row) return {Status::pass};
-  return judge(problem_, reference_, solver, answer, outcome);
-}
-
-std::optional<Verdict> Workbench::solve_negated(Trial& trial, const Description& solver) {
-  const bool late = solver.device == Processor::gpu && !solver.blocking.contains(Phase::solve);
-  stage_->begin(Round::negated);
-  late ? trial.solve_with_late_b() : trial.run(Phase::solve);
-  Verdict verdict = judge_round(trial, solver, Round::negated);
-  if (verdict.status == Status::pass) return std::nullopt;
-  if (verdict.status == Status::fail) {
-    if (solves_with_vectors_of(Round::first, problem_, trial.answer(Round::first), solver.family)) {
-      return with_cause(verdict, "previous_values",
-                        "on a later solve with a new b, x is the answer for the previous values");
-    }
-    // A race can fail once and then pass, but only a missed b leaves NaN.
-    if (late && !verdict.residual_ratio) {
-      trial.run(Phase::solve);
-      if (judge_round(trial, solver, Round::negated).status == Status::pass) {
-        return with_cause(verdict, "wrong_stream",
-                          "the solver works on another stream: x is wrong when b arrives late on "
-                          "the stream that it was given");
+std::optional<Verdict> Workbench::time_phases(Trial& trial, const Description& solver,
+                                              const Settings& settings,
+                                              std::map<Phase, Timing>& phases) {
+  std::optional<Verdict> wrong;
+  // A solver whose last bits vary would otherwise be judged in full for every sample.
+  int judgements_left = 2;
+  for (const Phase phase : solver.phases) {
+    const auto check_answer = [&](Nanoseconds spent) {
+      // Waking the supervisor would disturb the next sample of a short phase.
+      constexpr Nanoseconds long_sample = 10'000'000;
+      if (spent > long_sample) checkpoint_(nullptr);
+      if (phase != Phase::solve || wrong || judgements_left == 0 || trial.repeats_first_answer())
+        return;
+      --judgements_left;
+      if (Verdict verdict = trial.judge_answer(problem_, reference_);
+          verdict.status != Status::pass) {
+        wrong = std::move(verdict);
       }
-    }
+    };
+    checkpoint_(nullptr);
+    phases[phase] = time_phase(
+        settings, trial.clock_for(phase), [&] { return trial.time(phase, settings.cache); },
+        check_answer);
   }
-  verdict.reason += " (on a later solve with a new b; the first was right)";
+  return wrong;
+}
+
+std::optional<Verdict> Workbench::solve(Trial& trial, Round round, Pace pace) {
+  checkpoint_(nullptr);
+  trial.run(round, pace);
+  Verdict verdict = trial.judge_answer(problem_, reference_);
+  if (verdict.status == Status::pass) return std::nullopt;
   return verdict;
 }
 
-std::optional<Verdict> Workbench::solve_renewed(Trial& trial, const Description& solver) {
-  // Staging a second large matrix takes long, and a solver of one phase has no factors to keep.
-  constexpr double large = 1 << 22;
-  if (solver.phases.size() == 1 && key().shape.unknowns() >= large) return std::nullopt;
-  stage_->begin(Round::renewed);
-  if (solver.phases.contains(Phase::factor)) trial.run(Phase::factor);
-  trial.run(Phase::solve);
-  Verdict verdict = judge_round(trial, solver, Round::renewed);
-  if (verdict.status == Status::pass) return std::nullopt;
-  // On the identity, doing nothing looks the same.
-  if (verdict.status == Status::fail && problem_.b != problem_.known_x &&
-      solves_with_vectors_of(Round::renewed, problem_, trial.answer(Round::first), solver.family)) {
-    return with_cause(verdict, "previous_values",
-                      "after the matrix changed, x is still the answer for its previous values");
+void Workbench::explain(const Description& solver, Device& device, Result& result) {
+  Verdict& verdict = result.verdict;
+  if (verdict.symptom == Symptom::none || verdict.cause() == Cause::singular) return;
+  const bool is_wrong = verdict.status == Status::fail;
+  if (is_wrong && is_for_previous_values(verdict.facts.round, solver.family)) {
+    verdict.diagnosis = {Cause::previous_values};
   }
-  verdict.reason += " (after the matrix's values changed; the first solves were right)";
-  return verdict;
+  diagnose(verdict, problem_, reference_, solver, stage_->answer());
+  if (!is_wrong || solver.device != Processor::gpu || solver.blocking == solver.phases) return;
+  checkpoint_(&result);
+  if (passes_only_when_synchronised(solver, device)) verdict.diagnosis = {Cause::wrong_stream};
+}
+
+bool Workbench::is_for_previous_values(Round round, Family family) const {
+  // On the identity, doing nothing looks the same.
+  const bool may_be_stale =
+      round == Round::negated || (round == Round::renewed && problem_.b != problem_.known_x);
+  if (!may_be_stale) return false;
+  const Index n = problem_.key.shape.n;
+  const Scaling scaling(round, problem_);
+  Values x = stage_->answer();
+  scale_rows(x, n, [&](Index row) { return scaling.of_x(row); });
+  Problem previous = problem_;
+  if (round == Round::renewed) {
+    scale_rows(previous.b, n, [&](Index row) { return scaling.of_b(row); });
+    scale_rows(previous.y, n, [&](Index row) { return scaling.of_x(row); });
+  }
+  const Residual residual = measure_residual(previous, x, {});
+  return !residual.non_finite && residual.ratio.value <= residual_limit(previous, family);
+}
+
+bool Workbench::passes_only_when_synchronised(const Description& solver, Device& device) {
+  const auto passes = [&](Pace pace) {
+    Trial trial(solver, device, *stage_);
+    return !solve(trial, Round::first, pace) && !solve(trial, Round::negated, pace) &&
+           !solve(trial, Round::renewed, pace);
+  };
+  // A race inside one kernel also comes and goes, but not in step with the pace.
+  constexpr int turns = 4;
+  int lucky_passes = 0;
+  for (int turn = 0; turn < turns; ++turn) {
+    if (!passes(Pace::synchronised)) return false;
+    if (passes(Pace::back_to_back) && ++lucky_passes > 1) return false;
+  }
+  return true;
 }
 
 std::map<Phase, Timing> Workbench::time_transfers(Device& device, const Settings& settings) {
   std::map<Phase, Timing>& known = transfers_[stage_->array_bytes()];
   if (!known.empty()) return known;
   const auto time = [&](const Work& work) {
-    return time_phase(
-        device, settings, Clock::wall, [] {}, work);
+    return time_phase(settings, Clock::wall,
+                      [&] { return device.time(work, Clock::wall, settings.cache); });
   };
   const Timing upload = time([&] { stage_->upload(); });
   const Timing download = time([&] { stage_->download(); });
@@ -204,11 +188,11 @@ Verdict verdict_for_exception() {
   try {
     throw;
   } catch (const CaseStopped& stop) {
-    return {stop.status, stop.what()};
+    return stop.verdict;
   } catch (const std::bad_alloc&) {
-    return {Status::skipped, "the host ran out of memory"};
+    return stopped(Status::skipped, "the host ran out of memory");
   } catch (const std::exception& error) {
-    return {Status::error, error.what()};
+    return stopped(Status::error, error.what());
   }
 }
 

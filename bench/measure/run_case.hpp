@@ -1,4 +1,4 @@
-// The path of one case: solve, judge, time, judge again.
+// The path of one case: solve, judge, time, judge again, and explain.
 #pragma once
 
 #include <optional>
@@ -6,36 +6,42 @@
 #include "bench/measure/trial.hpp"
 #include "bench/options.hpp"
 #include "reference/claims.hpp"
-#include "reference/reference.hpp"
 
 namespace solverbench {
+
+/// Called after each step of a case, which restarts the time limit. Once the verdict is final it is
+/// given the result, which then stands even if what follows hangs or crashes.
+using Checkpoint = std::function<void(const Result* settled)>;
 
 /// A problem, with what its solvers share.
 class Workbench {
  public:
-  explicit Workbench(Problem problem);
+  explicit Workbench(
+      Problem problem, Checkpoint checkpoint = [](const Result*) {});
 
-  const ProblemKey& key() const { return problem_.key; }
+  const Problem& problem() const { return problem_; }
 
   /// Whatever the solver throws becomes the result's status.
   Result run(const Description& solver, Device& device, const Settings& settings);
 
  private:
-  Result run_guarded(const Description& solver, Device& device, const Settings& settings);
-  Result run_staged(const Description& solver, Device& device, const Settings& settings);
-  /// Of the solve that has just run.
-  Verdict judge_round(Trial& trial, const Description& solver, Round round);
-  /// The two later solves. Each returns nothing if it passes.
-  std::optional<Verdict> solve_negated(Trial& trial, const Description& solver);
-  std::optional<Verdict> solve_renewed(Trial& trial, const Description& solver);
+  void solve_and_time(const Description& solver, Device& device, const Settings& settings,
+                      Result& result);
+  /// Each returns the verdict of a solve that did not pass, if there is one.
+  std::optional<Verdict> time_phases(Trial& trial, const Description& solver,
+                                     const Settings& settings, std::map<Phase, Timing>& phases);
+  std::optional<Verdict> solve(Trial& trial, Round round, Pace pace);
+
+  void explain(const Description& solver, Device& device, Result& result);
+  bool is_for_previous_values(Round round, Family family) const;
+  bool passes_only_when_synchronised(const Description& solver, Device& device);
   std::map<Phase, Timing> time_transfers(Device& device, const Settings& settings);
 
   Problem problem_;
-  Reference reference_;
+  Checkpoint checkpoint_;
+  Reference reference_ = make_reference(problem_);
   Claims claims_{problem_};
   std::optional<Stage> stage_;
-  const Values* first_answer_ = nullptr;
-  bool repeats_first_ = false;  ///< Of the last answer that was judged.
   /// By the sizes of the arrays, since layouts that move the same bytes take the same time.
   std::map<std::vector<Index>, std::map<Phase, Timing>> transfers_;
 };

@@ -1,7 +1,5 @@
 #include "bench/measure/stage.hpp"
 
-#include <fmt/format.h>
-
 #include <utility>
 
 #include "core/errors.hpp"
@@ -33,9 +31,23 @@ void set_strides(Operands& operands, Layout layout, Index rows, Index gap) {
   operands.group_stride = layout == Layout::middle ? rows * operands.row_stride + gap : 0;
 }
 
-template <class T>
-T scaled(T value, float factor) {
-  return value * Real<T>{factor};
+/// A unit triangle may store no diagonal.
+bool is_stored(const Problem& problem, Index row, Index column) {
+  return row != column || problem.key.options.diagonal == Diagonal::stored ||
+         !problem.ignored_diagonal.empty();
+}
+
+Csr stored_pattern(const Problem& problem) {
+  Csr whole = csr_pattern(problem);
+  if (is_stored(problem, 0, 0)) return whole;
+  Csr stored;
+  for (Index row = 0; row < whole.rows(); ++row) {
+    std::remove_copy(whole.column.begin() + whole.row_start[row],
+                     whole.column.begin() + whole.row_start[row + 1],
+                     std::back_inserter(stored.column), row);
+    stored.row_start.push_back(static_cast<CsrIndex>(stored.entries()));
+  }
+  return stored;
 }
 
 }  // namespace
@@ -70,7 +82,7 @@ Stage::Stage(Device& device, const Problem& problem, Arrangement arrangement)
     operands_.beta = has_imaginary_part(key.type) ? product_beta : product_beta.real();
   }
   if (arrangement.format != Format::band) {
-    pattern_ = csr_pattern(problem);
+    pattern_ = stored_pattern(problem);
     if (pattern_.entries() == 0 && arrangement.device == Processor::gpu) {
       throw CaseStopped(Status::unsupported, "the matrix stores no entry");
     }
@@ -78,10 +90,12 @@ Stage::Stage(Device& device, const Problem& problem, Arrangement arrangement)
     operands_.entries = placement_.entries;
     operands_.stored = placement_.stored;
     for (const auto& [input, indices] : std::exchange(placement_.indices, {})) {
-      add(input, Round::first, indices.data(), std::ssize(indices));
+      add(input, indices.data(), std::ssize(indices));
     }
   }
-  begin(Round::first);
+  with_type(key.type, [&]<class T>(T) { stage_vectors<T>(); });
+  replace_values(problem);
+  first_x_ = device.allocate(arrays_.at(Input::b).live.bytes());
   if (key.family != Family::spmv) operands_.x = operands_.b;
 }
 
@@ -112,89 +126,120 @@ void Stage::for_each_element(Index columns, Index rows, const auto& body) const 
   });
 }
 
+Factors Stage::upload_factors(const std::vector<float>& table, Index period, Index step) {
+  const auto bytes = static_cast<Index>(std::span(table).size_bytes());
+  const Buffer& held = tables_.emplace_back(device_.allocate(std::max<Index>(bytes, 1)));
+  device_.copy(held.get(), table.data(), bytes);
+  const Index parts = has_imaginary_part(operands_.type) ? 2 : 1;
+  return {reinterpret_cast<const float*>(held.get()), std::max<Index>(period, 1) * parts,
+          step * parts, is_single(operands_.type)};
+}
+
+Factors Stage::factors_by_row(const auto& factor) {
+  const Index step = operands_.row_stride;
+  const Index period = arrangement_.layout == Layout::strided  ? operands_.stride
+                       : arrangement_.layout == Layout::middle ? operands_.group_stride
+                                                               : rows_ * step;
+  std::vector<float> table((period + step - 1) / step);
+  for_each_piece(1, std::ssize(table), [&](Piece piece) {
+    for (Index row = piece.first; row < piece.last; ++row) table[row] = factor(row);
+  });
+  return upload_factors(table, period, step);
+}
+
 template <class T>
-void Stage::stage_columns(Input input, Round round, Index columns, const auto& value) {
+void Stage::stage_columns(Input input, Index columns, const Factors& renewed, const auto& value) {
   const Index count = elements_in(columns);
   T* staged = scratch<T>(count);
   if (arrangement_.gap > 0) std::fill_n(staged, count, poison_value<T>());
   for_each_element(columns, rows_, [&](Index at, Index column, Index row) {
     staged[at] = row < operands_.n ? value(column, row) : T{};
   });
-  add(input, round, staged, count);
+  add(input, staged, count, renewed);
 }
 
 template <class T>
-void Stage::stage_vectors(Round round) {
+void Stage::stage_vectors() {
   const Shape& shape = problem_.key.shape;
-  const Scaling scaling(round, problem_.key);
-  const T* b = std::get<std::vector<T>>(problem_.b).data();
-  stage_columns<T>(Input::b, round, shape.columns(), [&](Index column, Index row) {
-    return scaled(b[column * shape.n + row], scaling.of_b(row));
-  });
-  if (problem_.key.family != Family::spmv) return;
-  const T* y = std::get<std::vector<T>>(problem_.y).data();
-  stage_columns<T>(Input::x, round, shape.columns(), [&](Index column, Index row) {
-    return scaled(y[column * shape.n + row], scaling.of_x(row));
-  });
+  const Scaling renewed(Round::renewed, problem_);
+  negation_ = upload_factors({-1}, 1, 1);
+  renewed_x_ = factors_by_row([&](Index row) { return renewed.of_x(row); });
+  const auto stage = [&](Input input, const Values& values, const Factors& factors) {
+    const T* all = std::get<std::vector<T>>(values).data();
+    stage_columns<T>(input, shape.columns(), factors,
+                     [&](Index column, Index row) { return all[column * shape.n + row]; });
+  };
+  stage(Input::b, problem_.b, factors_by_row([&](Index row) { return renewed.of_b(row); }));
+  if (problem_.key.family == Family::spmv) stage(Input::x, problem_.y, renewed_x_);
 }
 
 template <class T>
-void Stage::stage_band(Round round) {
-  const Scaling scaling(round, problem_.key);
-  const Band band = std::get<Band>(problem_.pattern);
+void Stage::stage_band(const Problem& problem) {
+  const Scaling renewed(Round::renewed, problem_);
+  const Band band = std::get<Band>(problem.pattern);
   const Index n = operands_.n;
-  const Index copies = operands_.batch / problem_.matrices;
-  const T* a = std::get<std::vector<T>>(problem_.a).data();
+  const Index copies = operands_.batch / problem.matrices;
+  const T* a = std::get<std::vector<T>>(problem.a).data();
   const Index width = half_width_of(arrangement_.family);
   for (Index k = -width; k <= width; ++k) {
-    stage_columns<T>(diagonal_input(k), round, operands_.batch, [&](Index system, Index row) {
+    const Factors factors =
+        factors_by_row([&](Index row) { return renewed.of_entry(row, row + k); });
+    stage_columns<T>(diagonal_input(k), operands_.batch, factors, [&](Index system, Index row) {
       if (std::abs(k) > band.half_width) return T{};
-      return scaled(a[band.place(problem_.matrices, n, system / copies, row, row + k)],
-                    scaling.of_entry(row, row + k));
+      return a[band.place(problem.matrices, n, system / copies, row, row + k)];
     });
   }
 }
 
 template <class T>
-void Stage::stage_values(Round round) {
-  const Scaling scaling(round, problem_.key);
+void Stage::stage_values(const Problem& problem) {
+  const Scaling renewed(Round::renewed, problem_);
   const Options& options = operands_.options;
-  const Index copies = operands_.batch / problem_.matrices;
+  const Index copies = operands_.batch / problem.matrices;
   const Index count = operands_.batch * operands_.stored;
   T* staged = scratch<T>(count);
   if (operands_.stored != pattern_.entries()) std::fill_n(staged, count, T{});
+  std::vector<float> factors(operands_.stored, 1);
   for_each_piece(operands_.batch, operands_.n, [&](Piece piece) {
     T* values = staged + piece.column * operands_.stored;
     Index k = pattern_.row_start[piece.first];
     for (Index row = piece.first; row < piece.last; ++row) {
-      for_each_entry<T>(problem_, piece.column / copies, row, [&](Index column, T value) {
-        // A solver that reads a unit diagonal must not get away with it.
-        if (column == row && options.diagonal == Diagonal::unit) value = 7;
-        if (options.operation == Operation::c) value = conjugate(value);
-        values[placement_.place[k++]] = scaled(value, scaling.of_entry(row, column));
+      for_each_entry<T>(problem, piece.column / copies, row, [&](Index column, T value) {
+        if (!is_stored(problem, row, column)) return;
+        if (column == row && options.diagonal == Diagonal::unit) {
+          value = round_to<T>(problem.ignored_diagonal[row]);
+        }
+        const Index at = placement_.place[k++];
+        values[at] = options.operation == Operation::c ? conjugate(value) : value;
+        if (piece.column == 0) factors[at] = renewed.of_entry(row, column);
       });
     }
     if (piece.first > 0) return;
     for (const CsrIndex at : placement_.ones) values[at] = 1;
   });
-  if (arrangement_.format == Format::dense && round == Round::first) {
+  if (arrangement_.format == Format::dense) {
     operands_.entries = operands_.stored - std::count(staged, staged + operands_.stored, T{});
   }
-  add(Input::values, round, staged, count);
+  add(Input::values, staged, count, upload_factors(factors, operands_.stored, 1));
 }
 
 template <class Element>
-void Stage::add(Input input, Round round, const Element* data, Index count) {
+void Stage::add(Input input, const Element* data, Index count, const Factors& renewed) {
   const Index bytes = count * Index{sizeof(Element)};
-  if (round == Round::first) {
+  if (!arrays_.contains(input)) {
     const Index skew = problem_.key.options.gap > 0 ? sizeof(Element) : 0;
-    Array array{{device_, bytes, poison_for(operands_.type), skew}};
+    Array array{GuardedArray(device_, bytes, poison_for(operands_.type), skew),
+                device_.allocate(std::max<Index>(bytes, 1)), renewed};
     operands_.*address_of.at(static_cast<std::size_t>(input)) = {array.live.data()};
     arrays_.emplace(input, std::move(array));
   }
-  Buffer original = device_.allocate(std::max<Index>(bytes, 1));
-  device_.copy(original.get(), data, bytes);
-  arrays_.at(input).originals.emplace(round, std::move(original));
+  device_.copy(arrays_.at(input).original.get(), data, bytes);
+}
+
+void Stage::replace_values(const Problem& other) {
+  with_type(operands_.type, [&]<class T>(T) {
+    arrangement_.format == Format::band ? stage_band<T>(other) : stage_values<T>(other);
+  });
 }
 
 GuardedArray Stage::make_vector() const {
@@ -202,67 +247,61 @@ GuardedArray Stage::make_vector() const {
           problem_.key.options.gap > 0 ? size_of(operands_.type) : 0};
 }
 
-const std::byte* Stage::original_of(const Array& array) const {
-  return array.originals.at(array.originals.contains(round_) ? round_ : Round::first).get();
+Factors Stage::factors_now(bool is_vector, const Factors& renewed) const {
+  if (round_ == Round::renewed) return renewed;
+  return round_ == Round::negated && is_vector ? negation_ : Factors{};
 }
 
-void Stage::begin(Round round) {
-  if (!arrays_.contains(Input::b) || !arrays_.at(Input::b).originals.contains(round)) {
-    with_type(operands_.type, [&]<class T>(T) {
-      stage_vectors<T>(round);
-      if (round == Round::negated) return;
-      arrangement_.format == Format::band ? stage_band<T>(round) : stage_values<T>(round);
-    });
+void Stage::load(Input input, const Array& array) {
+  const Factors factors = factors_now(is_vector(input), array.renewed);
+  factors.table != nullptr
+      ? device_.scale(array.live.data(), array.original.get(), array.live.bytes(), factors)
+      : device_.copy(array.live.data(), array.original.get(), array.live.bytes());
+}
+
+void Stage::load_matrix() {
+  for (const auto& [input, array] : arrays_) {
+    if (!is_vector(input)) load(input, array);
   }
-  round_ = round;
-  // Under −b the factors, which may lie where the matrix did, are used again.
-  if (round == Round::negated) return;
-  std::set<Input> all;
-  for (const auto& [input, array] : arrays_) all.insert(input);
-  restore_matrix(all);
 }
 
 void Stage::restore_matrix(const std::set<Input>& inputs) {
-  for (auto& [input, array] : arrays_) {
-    if (is_vector(input) || !inputs.contains(input)) continue;
-    device_.copy(array.live.data(), original_of(array), array.live.bytes());
+  for (const auto& [input, array] : arrays_) {
+    if (!is_vector(input) && inputs.contains(input)) load(input, array);
   }
 }
 
 void Stage::load_vectors() {
-  for (auto& [input, array] : arrays_) {
-    if (is_vector(input)) device_.copy(array.live.data(), original_of(array), array.live.bytes());
+  for (const auto& [input, array] : arrays_) {
+    if (is_vector(input)) load(input, array);
   }
 }
 
 void Stage::poison_b() { arrays_.at(Input::b).live.poison(); }
 
-const Values& Stage::fetch(const void* x, Round round) {
-  const Index columns = problem_.key.shape.columns();
-  const Index n = operands_.n;
-  const Scaling scaling(round, problem_.key);
-  Values& values = answers_.at(round_ == Round::first ? 0 : 1);
-  with_type(operands_.type, [&]<class T>(T) {
-    T* staged = scratch<T>(elements_in(columns));
-    device_.copy(staged, x, arrays_.at(Input::b).live.bytes());
-    device_.finish();
-    if (count_of(values) == 0) values = std::vector<T>(n * columns);
-    T* answer = std::get<std::vector<T>>(values).data();
-    // By negation, since a product would turn the poison quiet.
-    for_each_element(columns, n, [&](Index at, Index column, Index row) {
-      answer[column * n + row] = scaling.of_x(row) > 0 ? staged[at] : -staged[at];
-    });
-  });
-  return values;
+void Stage::keep_answer(const void* x) {
+  device_.copy(first_x_.get(), x, arrays_.at(Input::b).live.bytes());
 }
 
-bool Stage::gaps_intact(const void* x) {
-  if (arrangement_.gap == 0) return true;
+MemoryCheck Stage::same_answer(const void* x) const {
+  return {x, arrays_.at(Input::b).live.bytes(), first_x_.get(), factors_now(true, renewed_x_)};
+}
+
+bool Stage::fetch(const void* x) {
   const Index columns = problem_.key.shape.columns();
+  const Index n = operands_.n;
+  const Scaling scaling(round_, problem_);
   return with_type(operands_.type, [&]<class T>(T) {
     const std::span staged(scratch<T>(elements_in(columns)), elements_in(columns));
     device_.copy(staged.data(), x, staged.size_bytes());
     device_.finish();
+    if (count_of(answer_) == 0) answer_ = std::vector<T>(n * columns);
+    T* answer = std::get<std::vector<T>>(answer_).data();
+    // By negation, since a product would turn the poison quiet.
+    for_each_element(columns, n, [&](Index at, Index column, Index row) {
+      answer[column * n + row] = scaling.of_x(row) > 0 ? staged[at] : -staged[at];
+    });
+    if (arrangement_.gap == 0) return true;
     for_each_element(columns, rows_,
                      [&](Index at, Index, Index) { staged[at] = poison_value<T>(); });
     return std::all_of(staged.begin(), staged.end(),
@@ -272,12 +311,11 @@ bool Stage::gaps_intact(const void* x) {
 
 void Stage::guard_inputs(Guards& guards, const std::set<Input>& overwrites) const {
   for (const auto& [input, array] : arrays_) {
-    array.live.guard_margins(guards, fmt::format("the buffer of {}", name_of(input)));
+    array.live.guard_margins(guards, name_of(input));
     if (input == Input::x || overwrites.contains(input)) continue;
-    guards.add(
-        {array.live.data(), array.live.bytes(), original_of(array)},
-        fmt::format("the solver changed {}, which its description calls constant", name_of(input)),
-        "changed_input");
+    guards.add({array.live.data(), array.live.bytes(), array.original.get(),
+                factors_now(is_vector(input), array.renewed)},
+               Cause::changed_input, Detail::none, name_of(input));
   }
 }
 

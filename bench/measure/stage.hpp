@@ -35,17 +35,23 @@ class Stage {
   /// Like b, and full of poison.
   GuardedArray make_vector() const;
 
-  /// Loads the round's matrix, and makes it the round that the calls below act on.
-  void begin(Round round);
+  /// Makes it the round whose system the calls below load and expect.
+  void begin(Round round) { round_ = round; }
+  void load_matrix();
   /// Puts back those of `inputs` that are part of the matrix.
   void restore_matrix(const std::set<Input>& inputs);
   void load_vectors();
   void poison_b();
+  /// From now on the matrix is that of `other`, which has the same pattern.
+  void replace_values(const Problem& other);
 
-  /// The answer at `x` in the problem's layout, with the changes of `round` undone. It is valid
-  /// until the next call, and the first round's answer until that round comes again.
-  const Values& fetch(const void* x, Round round);
-  bool gaps_intact(const void* x);
+  /// Keeps the first round's answer on the device, so that later ones can be compared there.
+  void keep_answer(const void* x);
+  MemoryCheck same_answer(const void* x) const;
+  /// Copies x to `answer()`, in the problem's layout and with the round's changes undone. Returns
+  /// whether the gaps between its columns are intact.
+  bool fetch(const void* x);
+  const Values& answer() const { return answer_; }
 
   /// Each input must keep its margins, and its contents unless it is in `overwrites`.
   void guard_inputs(Guards& guards, const std::set<Input>& overwrites) const;
@@ -58,27 +64,34 @@ class Stage {
  private:
   struct Array {
     GuardedArray live;
-    std::map<Round, Buffer> originals;  ///< The first stands for each that is absent.
+    Buffer original;
+    Factors renewed;
   };
 
   template <class T>
-  void stage_vectors(Round round);
+  void stage_vectors();
   template <class T>
-  void stage_band(Round round);
+  void stage_band(const Problem& problem);
   template <class T>
-  void stage_values(Round round);
+  void stage_values(const Problem& problem);
   /// Stages `value(column, row)` for each element of an array of that many columns.
   template <class T>
-  void stage_columns(Input input, Round round, Index columns, const auto& value);
+  void stage_columns(Input input, Index columns, const Factors& renewed, const auto& value);
   /// Calls `body(offset, column, row)` for each element of such an array.
   void for_each_element(Index columns, Index rows, const auto& body) const;
   Index elements_in(Index columns) const;
   template <class Element>
-  void add(Input input, Round round, const Element* data, Index count);
+  void add(Input input, const Element* data, Index count, const Factors& renewed = {});
+  /// `period` and `step` count values of the problem's type.
+  Factors upload_factors(const std::vector<float>& table, Index period, Index step);
+  /// For an array of columns whose row i is multiplied by `factor(i)`.
+  Factors factors_by_row(const auto& factor);
+  /// What the round multiplies an array by, given what the renewed one does.
+  Factors factors_now(bool is_vector, const Factors& renewed) const;
+  void load(Input input, const Array& array);
   /// On the host, with room for at least that many.
   template <class T>
   T* scratch(Index count);
-  const std::byte* original_of(const Array& array) const;
 
   Device& device_;
   const Problem& problem_;
@@ -90,7 +103,10 @@ class Stage {
   std::map<Input, Array> arrays_;
   Round round_ = Round::first;
   std::vector<Complex> scratch_;
-  std::array<Values, 2> answers_;
+  std::vector<Buffer> tables_;
+  Factors negation_, renewed_x_;
+  Buffer first_x_{nullptr, nullptr};
+  Values answer_;
 };
 
 }  // namespace solverbench

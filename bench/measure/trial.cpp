@@ -1,10 +1,13 @@
 #include "bench/measure/trial.hpp"
 
+#include "reference/judge.hpp"
+
 namespace solverbench {
 
 Trial::Trial(const Description& description, Device& device, Stage& stage)
     : description_(description), device_(device), stage_(stage), operands_(stage.operands()) {
   stage_.begin(Round::first);
+  stage_.load_matrix();
   stage_.poison_b();
   if (description.family != Family::spmv && !description.overwrites.contains(Input::b)) {
     operands_.x = {x_.emplace(stage.make_vector()).data()};
@@ -15,7 +18,13 @@ Trial::Trial(const Description& description, Device& device, Stage& stage)
     return {workspaces_.back().data()};
   };
   device_.finish();
+  const ScopedFloatMode its_own(float_mode_);
   solver_ = description.make(operands_);
+}
+
+Trial::~Trial() {
+  const ScopedFloatMode its_own(float_mode_);
+  solver_.reset();
 }
 
 Index Trial::workspace_bytes() const {
@@ -39,34 +48,70 @@ void Trial::call(Phase phase) {
   if (phase == Phase::solve) solver_->solve();
 }
 
-void Trial::run(Phase phase) {
+Clock Trial::clock_for(Phase phase) const {
+  const bool is_queued =
+      description_.device == Processor::gpu && !description_.blocking.contains(phase);
+  return is_queued ? Clock::events : Clock::wall;
+}
+
+void Trial::run(Round round, Pace pace) {
+  stage_.begin(round_ = round);
+  const Phase earliest = round == Round::first     ? Phase::analyze
+                         : round == Round::renewed ? Phase::factor
+                                                   : Phase::solve;
+  const auto phases = description_.phases.lower_bound(earliest);
+  const auto waits = [&](Phase phase) {
+    return pace == Pace::synchronised || clock_for(phase) == Clock::wall;
+  };
+  if (round != Round::first && !waits(*phases)) {
+    stage_.poison_b();
+    device_.finish();
+    device_.delay();
+  }
+  if (round == Round::renewed) stage_.load_matrix();
+  std::for_each(phases, description_.phases.end(), [&](Phase phase) {
+    prepare(phase);
+    if (waits(phase)) device_.finish();
+    const ScopedFloatMode its_own(float_mode_);
+    call(phase);
+    if (waits(phase)) device_.finish();
+  });
+  device_.finish();
+}
+
+Nanoseconds Trial::time(Phase phase, Cache cache) {
+  stage_.begin(round_ = Round::timed);
   prepare(phase);
-  device_.finish();
-  call(phase);
-  device_.finish();
+  const ScopedFloatMode its_own(float_mode_);
+  return device_.time([&] { call(phase); }, clock_for(phase), cache);
 }
 
-void Trial::solve_with_late_b() {
-  prepare(Phase::solve);
-  stage_.poison_b();
-  device_.finish();
-  device_.delay();
-  stage_.load_vectors();
-  call(Phase::solve);
-  device_.finish();
+bool Trial::repeats_first_answer() {
+  return !device_.first_failed({stage_.same_answer(operands_.x)});
 }
 
-std::optional<Verdict> Trial::find_damage() {
+Verdict Trial::judge_answer(const Problem& problem, const Reference& reference) {
+  const auto breach = [&](const Diagnosis& diagnosis) {
+    return Verdict{.status = Status::fail, .diagnosis = diagnosis, .facts = {.round = round_}};
+  };
   Guards guards;
-  if (x_) x_->guard_margins(guards, "the buffer of x");
-  for (const GuardedArray& workspace : workspaces_)
-    workspace.guard_margins(guards, "its workspace");
+  if (x_) x_->guard_margins(guards, "x");
+  for (const GuardedArray& workspace : workspaces_) workspace.guard_margins(guards, "workspace");
   stage_.guard_inputs(guards, description_.overwrites);
-  if (const auto unmet = device_.first_unmet(guards.expectations)) return guards.verdicts[*unmet];
-  if (stage_.gaps_intact(operands_.x)) return std::nullopt;
-  return {{Status::fail,
-           "the solver wrote in the gaps between the columns of x, as if it ignored the stride",
-           "ignored_stride"}};
+  if (const auto failed = device_.first_failed(guards.checks))
+    return breach(guards.breaches[*failed]);
+
+  const Outcome outcome = solver_->outcome();
+  if (round_ == Round::first) {
+    stage_.keep_answer(operands_.x);
+  } else if (outcome.converged && !outcome.singular_row && repeats_first_answer()) {
+    // That very answer has passed, and judging is most of a large case's time.
+    return {Status::pass};
+  }
+  if (!stage_.fetch(operands_.x)) return breach({Cause::ignored_stride});
+  Verdict verdict = judge(problem, reference, description_, stage_.answer(), outcome);
+  verdict.facts.round = round_;
+  return verdict;
 }
 
 }  // namespace solverbench

@@ -4,33 +4,46 @@
 #include <list>
 
 #include "bench/measure/stage.hpp"
+#include "reference/reference.hpp"
 
 namespace solverbench {
+
+enum class Pace {
+  /// As a program would call it: nothing waits between the phases, and new inputs reach the stream
+  /// only after the solver has been called. Work on another stream then reads the wrong data.
+  back_to_back,
+  synchronised  ///< The device is idle before and after each phase.
+};
 
 class Trial {
  public:
   Trial(const Description& description, Device& device, Stage& stage);
+  ~Trial();
 
   Index workspace_bytes() const;
 
+  /// Runs the phases that the round's changes call for, and waits for the end.
+  void run(Round round, Pace pace);
+  /// One sample of a phase, on the first round's system.
+  Nanoseconds time(Phase phase, Cache cache);
+  Clock clock_for(Phase phase) const;
+
+  /// Of the solve that has just run: the guards, and then x, unless it repeats the first round's.
+  Verdict judge_answer(const Problem& problem, const Reference& reference);
+  bool repeats_first_answer();
+
+ private:
   /// The step before a phase, which is never timed. b is poison until the solve, so that no work
   /// can hide in an earlier phase.
   void prepare(Phase phase);
   void call(Phase phase);
-  /// Both, and waits for the end.
-  void run(Phase phase);
-  /// b reaches the stream only after the solver has been called, so work on another reads poison.
-  void solve_with_late_b();
 
-  std::optional<Verdict> find_damage();
-  const Values& answer(Round round) { return stage_.fetch(operands_.x, round); }
-  Outcome outcome() { return solver_->outcome(); }
-
- private:
   const Description& description_;
   Device& device_;
   Stage& stage_;
   Operands operands_;
+  Round round_ = Round::first;
+  std::optional<FloatMode> float_mode_ = description_.float_mode;
   std::optional<GuardedArray> x_;
   std::list<GuardedArray> workspaces_;
   std::unique_ptr<Solver> solver_;

@@ -73,6 +73,10 @@ double parse_positive(std::string_view flag, std::string_view text) {
   return parse_between(flag, text, 0.001, 1e6);
 }
 
+double parse_tolerance(std::string_view flag, std::string_view text) {
+  return parse_between(flag, text, 1e-20, 0.5);
+}
+
 Index parse_size(std::string_view flag, std::string_view text) {
   return parse_between<Index>(flag, text, 1, largest_size);
 }

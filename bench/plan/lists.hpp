@@ -26,6 +26,8 @@ double parse_percent(std::string_view flag, std::string_view text);
 
 double parse_positive(std::string_view flag, std::string_view text);
 
+double parse_tolerance(std::string_view flag, std::string_view text);
+
 Index parse_size(std::string_view flag, std::string_view text);
 
 /// `1024,1025`, `1020..1030` or `64..65536x2`, in the order given and without repeats.

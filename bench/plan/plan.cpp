@@ -128,7 +128,7 @@ class Planner {
       std::erase_if(set.types, [&](ValueType type) { return !contains(selection_.types, type); });
     }
     for (const Options& options : row.options) {
-      set.key.options = selection_.overriding(options).within(row.family);
+      set.key.options = selection_.options.over(options).within(row.family);
       add(set);
     }
   }
@@ -194,8 +194,10 @@ Plan make_plan(const Selection& selection, const Catalog& catalog) {
   return Planner(selection, catalog).plan();
 }
 
-bool has_suite_shape(const Selection& selection, const Case& id) {
-  return !gives_shapes(selection) && id.problem.matrix_file.empty();
+bool is_there_to_load_a_gpu(const Selection& selection, const Case& id) {
+  constexpr double large_unknowns = 1 << 20;
+  return is_timed(selection.suite) && !gives_shapes(selection) && id.problem.matrix_file.empty() &&
+         id.problem.shape.unknowns() >= large_unknowns;
 }
 
 }  // namespace solverbench

@@ -17,7 +17,7 @@ struct Plan {
 /// for a plan that is empty or too long.
 Plan make_plan(const Selection& selection, const Catalog& catalog);
 
-/// Whether the shapes come from the suite, not from flags or a file.
-bool has_suite_shape(const Selection& selection, const Case& id);
+/// Whether the case is one of a timed suite's large ones, which are skipped without a GPU.
+bool is_there_to_load_a_gpu(const Selection& selection, const Case& id);
 
 }  // namespace solverbench

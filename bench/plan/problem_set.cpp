@@ -83,7 +83,7 @@ std::vector<ProblemSet> problems_of_file(const std::string& path, const Selectio
     }
     complex = complex || b.is_complex();
   }
-  const Options options = selection.overriding({natural_triangle(matrix)});
+  const Options options = selection.options.over({natural_triangle(matrix)});
   const Family structure = structure_of(matrix);
   std::vector<ProblemSet> sets;
   for (const Family family :
@@ -113,7 +113,7 @@ ProblemSet problems_of_diagonals(const Selection& selection) {
   return {
       .key = ProblemKey{.family = file.family,
                         .matrix = matrix_name_of(path),
-                        .options = selection.overriding({}).within(file.family),
+                        .options = selection.options.over({}).within(file.family),
                         .matrix_file = path,
                         .file_layout = file.layout},
       .shapes = {file.shape},

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "bench/plan/suites.hpp"
 #include "core/text.hpp"
 
 namespace solverbench {
@@ -27,7 +26,9 @@ std::optional<std::string> why_too_large(const Case& id, const Description& solv
       static_cast<double>(id.entries) * (static_cast<double>(shape.batch) * size + indices);
   const double staged_matrices =
       matrices * static_cast<double>(solver.repeats_matrix(shape) ? shape.rhs : 1);
-  const double staged = 2 * staged_matrices + 4 * vectors;
+  // Each input has an original, and the first answer is kept.
+  const double staged =
+      2 * staged_matrices + (solver.overwrites.contains(Input::b) ? 3 : 4) * vectors;
   const double per_column = 160 * shape.unknowns() / static_cast<double>(shape.n);
   const bool on_gpu = solver.device == Processor::gpu;
   const double host = matrices + 5 * vectors + per_column + (on_gpu ? 0 : staged);
@@ -53,8 +54,8 @@ std::optional<std::string> why_unsupported(const Case& id, const Description& so
   }
   if (!solver.layout && shape.batch > 1) return "takes one matrix, not a batch";
   if (!solver.layout && !solver.many_rhs && shape.rhs > 1) return "takes one right-hand side";
-  if (shape.n < limits.min_n) return fmt::format("takes n from {}", limits.min_n);
-  if (shape.n > limits.max_n) return fmt::format("takes n up to {}", limits.max_n);
+  if (shape.n < limits.min_n) return fmt::format("needs n ≥ {}", limits.min_n);
+  if (shape.n > limits.max_n) return fmt::format("needs n ≤ {}", limits.max_n);
   if (shape.columns() > limits.max_columns) {
     return fmt::format("takes up to {} systems or right-hand sides", limits.max_columns);
   }
@@ -67,15 +68,18 @@ std::optional<std::string> why_unsupported(const Case& id, const Description& so
 }  // namespace
 
 std::optional<Verdict> screen(const Case& id, const Description& solver, const Machine& machine,
-                              bool has_suite_shape) {
-  if (const auto reason = why_unavailable(solver, machine)) return {{Status::skipped, *reason}};
-  if (has_suite_shape && !machine.gpu && id.problem.shape.unknowns() >= large_unknowns) {
-    return {{Status::skipped, "the suite's large shapes run only beside a GPU; --n runs any size"}};
+                              bool wants_gpu) {
+  if (const auto reason = why_unavailable(solver, machine))
+    return stopped(Status::skipped, *reason);
+  if (wants_gpu && !machine.gpu) {
+    return stopped(Status::skipped,
+                   "the suite's large shapes run only beside a GPU; --n runs any size");
   }
   // Before the limits, whose arithmetic is safe only for a shape that fits in memory.
-  if (const auto reason = why_too_large(id, solver, machine)) return {{Status::skipped, *reason}};
+  if (const auto reason = why_too_large(id, solver, machine))
+    return stopped(Status::skipped, *reason);
   if (const auto reason = why_unsupported(id, solver)) {
-    return {{Status::unsupported, fmt::format("{} {}", solver.name, *reason)}};
+    return stopped(Status::unsupported, "the solver " + *reason);
   }
   return std::nullopt;
 }

@@ -10,6 +10,6 @@ namespace solverbench {
 
 /// `skipped` or `unsupported` with its reason, or nothing for a case that should run.
 std::optional<Verdict> screen(const Case& id, const Description& solver, const Machine& machine,
-                              bool has_suite_shape);
+                              bool wants_gpu);
 
 }  // namespace solverbench

@@ -108,6 +108,7 @@ std::vector<Shape> in_every_shape(std::initializer_list<Index> sizes, Index coun
 
 std::vector<SuiteRow> rows_of(Suite suite) {
   if (suite == Suite::validate) return validation_rows();
+  if (suite == Suite::large) return large_rows();
   Rows rows = quick_rows();
   if (suite == Suite::full) {
     for (SuiteRow& row : rows_added_by_full()) rows.push_back(std::move(row));

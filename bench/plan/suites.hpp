@@ -25,11 +25,9 @@ struct SuiteRow {
 std::vector<SuiteRow> rows_of(Suite suite);
 
 std::vector<SuiteRow> validation_rows();
+std::vector<SuiteRow> large_rows();
 
 /// Each size as one system, as a batch of `count`, and with `count` right-hand sides.
 std::vector<Shape> in_every_shape(std::initializer_list<Index> sizes, Index count);
-
-/// From this size a suite's problems are there to load a GPU, and are skipped without one.
-inline constexpr double large_unknowns = 1 << 20;
 
 }  // namespace solverbench

@@ -1,4 +1,4 @@
-// The validate suite. Each row varies one thing that finds bugs, and holds the rest plain.
+// The validate and large suites. Each row varies one thing that finds bugs.
 #include <algorithm>
 
 #include "bench/plan/suites.hpp"
@@ -17,6 +17,9 @@ const std::vector<ValueType> one_pair{f64, c64};
 const std::vector<ValueType> other_pair{f32, c128};
 const std::vector<Options> with_gap{{.gap = 3}};
 const std::vector<std::string> most_blocks{"bsrsv2_2_column", "bsrsv2_3_row", "bsrsv2_5"};
+const std::vector<std::string> slow_on_long{"getrf", "_natural", "_symrcm", "csrlsvqr_symamd",
+                                            "csrqr", "gemvi",    "dense"};
+constexpr Index million = (1 << 20) + 1;
 constexpr Index prime_near_a_million = 1'000'003;
 
 /// 2ᵏ − 1, 2ᵏ and 2ᵏ + 1 for each k, after the tiny sizes if k begins with a warp.
@@ -30,10 +33,29 @@ std::vector<Shape> around_powers(int first, int last) {
 }
 
 /// As a batch and as right-hand sides. n is never a count, so that a mix-up of layouts shows.
-std::vector<Shape> many(Index n, std::initializer_list<Index> counts) {
+std::vector<Shape> many(Index n, const std::vector<Index>& counts) {
   std::vector<Shape> shapes;
   for (const Index count : counts) shapes.push_back({n, count});
   for (const Index count : counts) shapes.push_back({n, 1, count});
+  return shapes;
+}
+
+/// In each octave from `least` to `most`, the power of two and an odd size halfway to the next.
+std::vector<Index> size_classes(Index least, Index most) {
+  std::vector<Index> sizes;
+  for (Index power = least; power <= most; power *= 2) {
+    sizes.push_back(power);
+    if (power > 1 && power < 4096) sizes.push_back(power * 3 / 2 | 1);
+  }
+  return sizes;
+}
+
+/// Each class of n with one system and several, and with one right-hand side and several.
+std::vector<Shape> every_class_of_n(Index least, Index most, Index several) {
+  std::vector<Shape> shapes;
+  for (const Index n : size_classes(least, most)) {
+    shapes.insert(shapes.end(), {{n}, {n, several}, {n, 1, several}, {n, 5, 6}});
+  }
   return shapes;
 }
 
@@ -61,6 +83,8 @@ std::vector<Options> every_option(Family family) {
 
 /// What every family gets, on its everyday recipe.
 Rows common_rows(Family family, const std::string& recipe) {
+  // More than a warp, where that is cheap.
+  const Index several = is_banded(family) ? 35 : 9;
   return {
       {family, {recipe}, many(37, {2, 31, 32, 33, 1023, 1025}), one_pair},
       {family, {recipe}, many(7, {65535, 65537}), {f64}, plain, {"cudss"}},
@@ -72,6 +96,13 @@ Rows common_rows(Family family, const std::string& recipe) {
        is_banded(family) ? every_type : one_pair,
        with_gap},
       {family, {"identity"}, {{1024}, {1025}}, {f64}},
+      {family, {recipe}, every_class_of_n(1, 512, several)},
+      {family, {recipe}, every_class_of_n(1024, 4096, several), every_type, plain, slow_on_long},
+      {family, {recipe}, many(11, size_classes(2, 4096))},
+      // Past 65535 blocks of 16 columns.
+      {family, {recipe}, many(4, {million}), {f32}, plain, {"cudss"}},
+      {family, {recipe}, {{4, million}}, {f64}, plain, {"cudss"}},
+      {family, {recipe}, {{4, 1, million}}, {f64}, plain, {"cudss", "gtsv2"}},
   };
 }
 
@@ -83,6 +114,8 @@ Rows banded_rows(Family family) {
       {family, {"dominant"}, many(1025, {2, 31, 32, 33})},
       {family, {"dominant"}, many(3, {1023, 1025}), other_pair},
       {family, recipes_of(family), {{4}, {512}, {1025}, {65, 33}}},
+      // For an even n, no order of elimination avoids exchanges.
+      {family, {"needs_pivoting"}, {{64, 35}, {2048}, {64, 1, 35}}},
       {family, {"needs_pivoting"}, {{8193}, {65537}, {129, 1, 33}}, one_pair},
       // A shared matrix that is too long for one pass.
       {family, {"dominant"}, {{20001, 1, 5}}},
@@ -95,6 +128,10 @@ Rows banded_rows(Family family) {
 }
 
 Rows triangular_rows() {
+  std::vector<Options> unit_triangles = every_option(trsv);
+  std::erase_if(unit_triangles, [](const Options& options) {
+    return options.diagonal == Diagonal::stored || options.base == 1;
+  });
   return {
       {trsv, {"random_sparse"}, around_powers(5, 10), one_pair},
       {trsv, {"random_sparse"}, around_powers(10, 13), other_pair, plain, most_blocks},
@@ -102,20 +139,21 @@ Rows triangular_rows() {
       {trsv, {"random_sparse"}, {{prime_near_a_million}}, {f32}, plain, {"bsrsv2"}},
       {trsv, {"random_sparse"}, {{67}}, one_pair, every_option(trsv)},
       {trsv, {"random_sparse"}, {{1025, 1, 3}}, other_pair, every_option(trsv)},
+      {trsv, {"strict_triangle"}, {{67}}, every_type, unit_triangles},
       {trsv, recipes_of(trsv), {{257}}, every_type, plain, most_blocks},
       {trsv, recipes_of(trsv), {{1025}}, {f64}, {{Fill::upper}}, most_blocks},
   };
 }
 
 Rows general_rows() {
-  const std::vector<std::string> slow{"getrf", "_natural", "_symrcm", "csrlsvqr_symamd", "csrqr"};
   return {
       {general, {"laplacian_2d"}, around_powers(5, 6), one_pair},
       {general, {"laplacian_2d"}, around_powers(7, 10), {f32}},
-      {general, {"laplacian_2d"}, around_powers(11, 13), {f64}, plain, slow},
+      {general, {"laplacian_2d"}, around_powers(11, 13), {f64}, plain, slow_on_long},
       {general, {"laplacian_2d"}, {{65537}}, {f64}, plain, {"cusolver_", "cudss_l", "bicgstab"}},
       {general, recipes_of(general), {{65}}},
-      {general, {"random_sparse", "saddle_point", "arrow"}, {{1025}}, {c128}, plain, slow},
+      {general, {"zero_pivots"}, {{4}, {64}}},
+      {general, {"random_sparse", "saddle_point", "arrow"}, {{1025}}, {c128}, plain, slow_on_long},
   };
 }
 
@@ -141,6 +179,19 @@ std::vector<SuiteRow> validation_rows() {
     all.insert(all.end(), common.begin(), common.end());
   }
   return all;
+}
+
+std::vector<SuiteRow> large_rows() {
+  // Arrays just past 4 GiB in f64, and just past 2³¹ elements in f32. No count passes 65535.
+  const std::vector<Shape> past_4_gib = many(16385, {32800});
+  const std::vector<Shape> past_int_max = many(40001, {53700});
+  return {
+      {gtsv, {"dominant"}, past_4_gib, {f64}},
+      {gtsv, {"dominant"}, past_int_max, {f32}},
+      {gpsv, {"dominant"}, past_4_gib, {f64}},
+      {trsv, {"random_sparse"}, {past_4_gib.back()}, {f64}},
+      {trsv, {"random_sparse"}, {past_int_max.back()}, {f32}},
+  };
 }
 
 }  // namespace solverbench

@@ -47,7 +47,13 @@ void fields(Is<Case> auto& id, auto& field) {
   field("solver", id.solver);
 }
 
+void fields(Is<Probe> auto& probe, auto& field) {
+  field("caution", probe.caution);
+  field("second", probe.second);
+}
+
 void fields(Is<Request> auto& request, auto& field) {
+  field("probe", request.probe);
   field("ask", request.ask);
   field("case", request.id);
   field("device_wraps", request.settings.device_wraps);
@@ -59,7 +65,8 @@ void fields(Is<Request> auto& request, auto& field) {
 }
 
 void fields(Is<Reply> auto& reply, auto& field) {
-  field("started", reply.started);
+  field("interim", reply.interim);
+  field("traits", reply.traits);
   field("spoiled", reply.spoiled);
   field("plugins", reply.plugins);
   field("machine", reply.machine);

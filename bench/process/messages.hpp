@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include "bench/measure/probes.hpp"
 #include "bench/options.hpp"
 #include "core/case.hpp"
 #include "reports/report.hpp"
@@ -17,11 +18,15 @@ struct Request {
   Ask ask = Ask::run;
   std::optional<Case> id;
   Settings settings;
+  /// In place of the case's own run. The result is `fail` if the solver shows the weakness.
+  std::optional<Probe> probe;
 };
 
 struct Reply {
-  /// The problem is made and the case's time has begun. Another reply follows.
-  bool started = false;
+  /// A step of the case is done, and the time limit starts again. Another reply follows, but a
+  /// result in this one stands if none does.
+  bool interim = false;
+  std::optional<Traits> traits;  ///< In the first reply, for a case that then crashes.
   /// The worker's GPU context is ruined, as by an illegal address.
   bool spoiled = false;
   std::vector<PluginFacts> plugins;

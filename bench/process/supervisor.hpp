@@ -15,23 +15,19 @@ class Supervisor {
   /// Adds what a worker says of the plug-ins' solvers. This process never loads them.
   void add_plugins(Catalog& catalog);
 
-  Machine probe();
+  Machine describe_machine();
 
   Result run(const Case& id, bool timed = true);
+  /// `fail` where the solver shows the weakness.
+  Status probe(const Case& id, const Probe& probe, double limit_s);
 
   void replace_worker() { worker_.reset(); }
-
-  /// A result can depend on earlier calls in its process, so this tries a failure in a fresh one.
-  /// Says nothing for a time-out, or once so many have been tried that more would only slow the
-  /// run.
-  std::optional<bool> recurs(const Case& id, Status status);
 
  private:
   Reply ask(const Request& request);
 
   Settings settings_;
   std::optional<WorkerProcess> worker_;
-  int retries_left_ = 10;
 };
 
 }  // namespace solverbench

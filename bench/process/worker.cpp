@@ -1,8 +1,13 @@
 #include "bench/process/worker.hpp"
 
+#include <fcntl.h>
 #include <malloc.h>
+#include <pthread.h>
+#include <unistd.h>
 
-#include "bench/measure/probe.hpp"
+#include <cstdio>
+
+#include "bench/measure/machine.hpp"
 #include "bench/measure/run_case.hpp"
 #include "bench/process/channel.hpp"
 #include "core/errors.hpp"
@@ -21,8 +26,8 @@ class Worker {
       try {
         if (!plugins_) load_plugins(request->settings);
         if (request->ask == Ask::plugins) reply.plugins = *plugins_;
-        if (request->ask == Ask::machine) reply.machine = probe(request->settings);
-        if (request->ask == Ask::run) reply.result = run(request->id.value(), request->settings);
+        if (request->ask == Ask::machine) reply.machine = describe_machine(request->settings);
+        if (request->ask == Ask::run) reply.result = run(*request);
       } catch (const InputError& error) {
         reply.input_error = error.what();
       } catch (...) {
@@ -58,7 +63,7 @@ class Worker {
     return *gpu_;
   }
 
-  Machine probe(const Settings& settings) {
+  Machine describe_machine(const Settings& settings) {
     constexpr Index host_copy_bytes = Index{1} << 27;
     constexpr Index gpu_copy_bytes = Index{1} << 30;
     Machine machine = describe_host();
@@ -77,15 +82,30 @@ class Worker {
     return machine;
   }
 
-  Result run(const Case& id, const Settings& settings) {
+  Result run(const Request& request) {
+    const Case& id = request.id.value();
     const Description& solver = description_of(id, catalog_);
-    Device& device = solver.device == Processor::gpu ? gpu(settings) : *host_;
-    if (!workbench_ || workbench_->key() != id.problem) {
-      workbench_.reset();  // First, so that two problems are never held at once.
-      workbench_.emplace(make_problem(id.problem));
+    Device& device = solver.device == Processor::gpu ? gpu(request.settings) : *host_;
+    if (request.probe) {
+      send_message(socket_, Reply{.interim = true});
+      return {{shows_weakness(*request.probe, solver, device, id.problem) ? Status::fail
+                                                                          : Status::pass}};
     }
-    send_message(socket_, Reply{.started = true});
-    return workbench_->run(solver, device, settings);
+    if (!workbench_ || workbench_->problem().key != id.problem) replace_workbench(id.problem);
+    send_message(socket_, Reply{.interim = true, .traits = workbench_->problem().traits});
+    return workbench_->run(solver, device, request.settings);
+  }
+
+  void replace_workbench(const ProblemKey& key) {
+    constexpr double huge = 1 << 27;
+    const bool was_huge = workbench_ && workbench_->problem().key.shape.unknowns() > huge;
+    workbench_.reset();  // First, so that two problems are never held at once.
+    if (was_huge) malloc_trim(0);
+    workbench_.emplace(make_problem(key), [this](const Result* settled) {
+      Reply reply{.interim = true};
+      if (settled != nullptr) reply.result = *settled;
+      send_message(socket_, reply);
+    });
   }
 
   Catalog catalog_;
@@ -102,6 +122,11 @@ int serve(const Catalog& catalog) {
   // Keep freed memory: touching fresh pages costs more than filling them.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
+  // A plug-in's last words before a crash matter most.
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  // A plug-in's child must not answer in the worker's place.
+  checked(fcntl(worker_socket, F_SETFD, FD_CLOEXEC), "fcntl");
+  pthread_atfork(nullptr, nullptr, [] { close(worker_socket); });
   Worker(catalog).serve();
   return 0;
 }

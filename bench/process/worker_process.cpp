@@ -1,9 +1,7 @@
 #include "bench/process/worker_process.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -14,25 +12,21 @@
 #include <filesystem>
 
 #include "bench/process/interrupt.hpp"
-#include "bench/process/worker.hpp"
+#include "bench/process/keeper.hpp"
 #include "core/errors.hpp"
 
 namespace solverbench {
 namespace {
 
-constexpr const char* this_program = "/proc/self/exe";
-
-[[noreturn]] void become_worker(int socket, pid_t supervisor, const char* name) {
-  // A group of its own keeps Ctrl-C, which the supervisor handles, from looking like a crash.
-  setpgid(0, 0);
-  std::signal(SIGTTOU, SIG_IGN);
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  // Standard output is for results, whatever a solver prints.
-  if (getppid() == supervisor && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0 &&
-      dup2(socket, worker_socket) >= 0 && fcntl(worker_socket, F_SETFD, 0) >= 0) {
-    execl(this_program, name, worker_flag, nullptr);
+/// Google Benchmark takes flags from BENCHMARK_* variables, and gfortran buffers what it prints.
+std::vector<char*> worker_environment() {
+  static std::string unbuffered_fortran = "GFORTRAN_UNBUFFERED_PRECONNECTED=y";
+  std::vector<char*> variables{unbuffered_fortran.data()};
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("BENCHMARK_")) variables.push_back(*variable);
   }
-  _exit(127);
+  variables.push_back(nullptr);
+  return variables;
 }
 
 std::string death_text(int status) {
@@ -49,18 +43,27 @@ WorkerProcess::WorkerProcess() {
   socket_ = Descriptor(ends[0]);
   const Descriptor workers_end(ends[1]);
   const pid_t supervisor = getpid();
-  const std::string name = std::filesystem::read_symlink(this_program);
+  const std::string name = std::filesystem::read_symlink("/proc/self/exe");
+  std::vector<char*> environment = worker_environment();
   pid_ = checked(fork(), "fork");
-  if (pid_ == 0) become_worker(workers_end.number(), supervisor, name.c_str());
+  if (pid_ != 0) return;
+  close(socket_.number());
+  keep_worker(workers_end.number(), supervisor, name.c_str(), environment.data());
 }
 
 WorkerProcess::~WorkerProcess() {
-  if (pid_ != 0) kill_and_wait();
+  if (pid_ == 0) return;
+  // An idle worker may end by itself, so that a plug-in's files are flushed.
+  constexpr int grace_milliseconds = 2000;
+  pollfd end{socket_.number(), POLLIN};
+  if (is_idle_ && shutdown(socket_.number(), SHUT_WR) == 0) poll(&end, 1, grace_milliseconds);
+  kill_and_wait();
 }
 
 Reply WorkerProcess::receive(double seconds) {
+  is_idle_ = false;
   std::array<pollfd, 2> waits{{{socket_.number(), POLLIN}, {interrupt_descriptor(), POLLIN}}};
-  const int milliseconds = static_cast<int>(std::ceil(1000 * seconds));
+  const int milliseconds = static_cast<int>(std::min(std::ceil(1000 * seconds), 2e9));
   int ready = 0;
   do {
     ready = poll(waits.data(), waits.size(), milliseconds);
@@ -71,12 +74,15 @@ Reply WorkerProcess::receive(double seconds) {
     throw CaseStopped(Status::timeout,
                       fmt::format("no answer within the time limit of {} s", seconds));
   }
-  if (auto reply = receive_message<Reply>(socket_)) return std::move(*reply);
+  if (auto reply = receive_message<Reply>(socket_)) {
+    is_idle_ = !reply->interim;
+    return std::move(*reply);
+  }
   throw CaseStopped(Status::crash, death_text(kill_and_wait()));
 }
 
 int WorkerProcess::kill_and_wait() {
-  kill(pid_, SIGKILL);
+  kill(pid_, SIGTERM);
   int status = 0;
   waitpid(std::exchange(pid_, 0), &status, 0);
   return status;

@@ -25,7 +25,8 @@ class WorkerProcess {
   int kill_and_wait();
 
   Descriptor socket_;
-  pid_t pid_ = 0;
+  pid_t pid_ = 0;  ///< Of the worker's keeper, which holds the socket open until all is over.
+  bool is_idle_ = true;
 };
 
 }  // namespace solverbench

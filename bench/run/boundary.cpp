@@ -1,108 +1,80 @@
 #include "bench/run/boundary.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
-#include <utility>
+
+#include "reports/findings.hpp"
 
 namespace solverbench {
 namespace {
 
-/// A cause that the numbers have shown does not depend on size, though a tiny case may escape it.
-bool may_depend_on_size(const Record& record) {
-  const auto& cause = record.result.verdict.cause;
-  return !cause || cause->starts_with("later_") || cause == "not_written" ||
-         cause == "stray_write" || cause == "uninitialised";
+/// Some causes show in the numbers that size is not to blame, though a tiny case may escape them.
+bool may_depend_on_size(const Verdict& verdict) {
+  const std::set causes{Cause::later_rows,  Cause::later_systems, Cause::later_columns,
+                        Cause::not_written, Cause::stray_write,   Cause::uninitialised};
+  return !verdict.diagnosis || causes.contains(verdict.diagnosis->cause);
 }
 
-/// Cases of one solver that differ in one size alone.
-struct Series {
-  Index largest_pass = 0;
-  const Case* smallest_failure = nullptr;
-};
+/// Rounding error and slow convergence cross a limit gradually, and back again.
+bool is_gradual(const Verdict& verdict) {
+  return verdict.symptom == Symptom::missed_tolerance ||
+         (verdict.symptom == Symptom::large_residual &&
+          verdict.residual_ratio < 100 * verdict.facts.limit.value());
+}
 
 class Search {
  public:
-  /// `places` are those of one solver's cases.
-  Search(const std::vector<Case>& plan, std::vector<Record>& records,
-         const std::vector<std::size_t>& places, Dimension dimension)
-      : plan_(plan), records_(records), places_(places), dimension_(dimension) {}
+  Search(const std::vector<Ran>& passes, const std::vector<Ran>& failures, Dimension dimension)
+      : passes_(passes), failures_(failures), dimension_(dimension) {}
 
-  void run(const Probe& probe) {
-    const Series series = best_series();
-    if (series.smallest_failure == nullptr) return;
-    Case id = *series.smallest_failure;
-    Record failure = records_[series.smallest_failure - plan_.data()];
-    for (Index passes = series.largest_pass; size_of(failure.shape) - passes > 1;) {
-      size_along(id.problem.shape, dimension_) = std::midpoint(passes, size_of(failure.shape));
-      Record middle = probe(id);
+  bool find(const RunCase& run) const {
+    const auto order = [&](const Ran& ran) {
+      return std::tuple(reach_of(*ran.record), -size_of(ran.record->shape),
+                        ran.record->shape.unknowns());
+    };
+    const Ran start =
+        *std::min_element(failures_.begin(), failures_.end(),
+                          [&](const Ran& a, const Ran& b) { return order(a) < order(b); });
+    Record failure = *start.record;
+    Index passes = largest_pass_below(reach_of(failure));
+    // A search among time-outs would take the time limit at each step.
+    if (passes == 0 || reach_of(failure) != size_of(failure.shape) ||
+        failure.status() == Status::timeout) {
+      return false;
+    }
+    const auto run_at = [&](Index size) {
+      Case id = *start.id;
+      size_along(id.problem.shape, dimension_) = size;
+      return run(id);
+    };
+    while (size_of(failure.shape) - passes > 1) {
+      Record middle = run_at(std::midpoint(passes, size_of(failure.shape)));
       if (middle.status() == Status::pass) {
         passes = size_of(middle.shape);
       } else if (fails_the_run(middle.status())) {
         failure = std::move(middle);
       } else {
-        return;
+        return false;
       }
     }
-    for (const std::size_t k : places_) {
-      if (!awaits_cause(records_[k]) || reach_of(records_[k]) < size_of(failure.shape)) continue;
-      records_[k].result.boundary = {dimension_, size_of(failure.shape),
-                                     failure.result.verdict.reason, failure.reproduce};
+    constexpr int repeats = 3;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+      if (run_at(passes).status() != Status::pass || !fails_the_run(run_at(passes + 1).status()))
+        return false;
     }
+    if (is_gradual(failure.result.verdict)) return false;
+    // The smallest case of the finding is the one at the boundary, if that fails in the same way.
+    const FailureKind kind = kind_of(*start.record);
+    const Record& shown = kind_of(failure) == kind ? failure : *start.record;
+    const Boundary boundary{dimension_, passes + 1, shown.reason, shown.reproduce};
+    for (const Ran& ran : failures_) {
+      if (kind_of(*ran.record) == kind) ran.record->result.boundary = boundary;
+    }
+    return true;
   }
 
  private:
   Index size_of(const Shape& shape) const { return size_along(shape, dimension_); }
-
-  /// A search among time-outs would take the time limit at each step.
-  static bool awaits_cause(const Record& record) {
-    return fails_the_run(record.status()) && record.status() != Status::timeout &&
-           !record.result.boundary;
-  }
-
-  /// The cheapest whose passes all lie below its failures. A pass at a larger size on the same
-  /// matrix shows that size is not the cause, and so does a failure at a smaller one.
-  Series best_series() const {
-    std::map<std::string, Series> all;
-    std::map<std::pair<std::string, ValueType>, Index> largest_pass;
-    for (const std::size_t k : places_) {
-      ProblemKey key = plan_[k].problem;
-      const Index size = std::exchange(size_along(key.shape, dimension_), 0);
-      Series& series = all[problem_name(key)];
-      if (records_[k].status() == Status::pass) {
-        series.largest_pass = std::max(series.largest_pass, size);
-        Index& largest = largest_pass[{key.matrix, key.type}];
-        largest = std::max(largest, size);
-      } else if (awaits_cause(records_[k]) &&
-                 (series.smallest_failure == nullptr ||
-                  size < size_of(series.smallest_failure->problem.shape))) {
-        series.smallest_failure = &plan_[k];
-      }
-    }
-    Series best;
-    for (const auto& [name, series] : all) {
-      if (series.smallest_failure == nullptr || series.largest_pass == 0) continue;
-      const ProblemKey& key = series.smallest_failure->problem;
-      if (largest_pass[{key.matrix, key.type}] >= size_of(key.shape) ||
-          fails_up_to(series.largest_pass, key.matrix)) {
-        continue;
-      }
-      if (best.smallest_failure == nullptr ||
-          key.shape.unknowns() < best.smallest_failure->problem.shape.unknowns()) {
-        best = series;
-      }
-    }
-    return best;
-  }
-
-  /// An unexplained failure on another matrix may be that matrix's doing.
-  bool fails_up_to(Index size, const std::string& matrix) const {
-    return std::any_of(places_.begin(), places_.end(), [&](std::size_t k) {
-      const Record& record = records_[k];
-      return awaits_cause(record) && reach_of(record) <= size && may_depend_on_size(record) &&
-             (record.result.verdict.cause || record.matrix == matrix);
-    });
-  }
 
   /// Right-hand sides that got a copy of the matrix each were a batch to the solver.
   Index reach_of(const Record& record) const {
@@ -110,30 +82,46 @@ class Search {
     return as_batch ? record.shape.columns() : size_of(record.shape);
   }
 
-  const std::vector<Case>& plan_;
-  std::vector<Record>& records_;
-  const std::vector<std::size_t>& places_;
+  /// Zero where a case at `size` or beyond passes, in a type and with options that fail elsewhere.
+  /// A diagonal matrix does not count, since much of a solver's work does not show on it.
+  Index largest_pass_below(Index size) const {
+    Index largest = 0;
+    for (const auto& [id, record] : passes_) {
+      if (reach_of(*record) < size) {
+        largest = std::max(largest, reach_of(*record));
+        continue;
+      }
+      const auto is_like = [&pass = *record](const Ran& failure) {
+        return failure.record->type == pass.type && failure.record->options == pass.options;
+      };
+      const bool is_diagonal = record->result.traits && record->result.traits->diagonal;
+      if (!is_diagonal && std::any_of(failures_.begin(), failures_.end(), is_like)) return 0;
+    }
+    return largest;
+  }
+
+  const std::vector<Ran>& passes_;
+  const std::vector<Ran>& failures_;
   Dimension dimension_;
 };
 
 }  // namespace
 
-void find_boundaries(const std::vector<Case>& plan, std::vector<Record>& records,
-                     const Probe& probe) {
-  std::map<std::pair<Family, std::string>, std::vector<std::size_t>> solvers;
-  std::map<std::pair<Family, std::string>, Index> votes;
-  for (std::size_t k = 0; k < plan.size(); ++k) {
-    if (!records[k].ran()) continue;
-    const std::pair solver(plan[k].family, plan[k].solver);
-    solvers[solver].push_back(k);
-    if (fails_the_run(records[k].status()))
-      votes[solver] += may_depend_on_size(records[k]) ? 1 : -1;
+void find_boundary(const std::vector<Ran>& cases, const RunCase& run) {
+  std::vector<Ran> passes;
+  std::vector<Ran> failures;
+  Index votes = 0;
+  for (const Ran& ran : cases) {
+    const Result& result = ran.record->result;
+    if (result.intermittent == true) return;
+    if (result.verdict.status == Status::pass) passes.push_back(ran);
+    if (!fails_the_run(result.verdict.status)) continue;
+    failures.push_back(ran);
+    votes += may_depend_on_size(result.verdict) ? 1 : -1;
   }
-  for (const auto& [solver, balance] : votes) {
-    if (balance <= 0) continue;
-    for (const Dimension dimension : {Dimension::n, Dimension::batch, Dimension::rhs}) {
-      Search(plan, records, solvers[solver], dimension).run(probe);
-    }
+  if (votes <= 0) return;
+  for (const Dimension dimension : {Dimension::n, Dimension::batch, Dimension::rhs}) {
+    if (Search(passes, failures, dimension).find(run)) return;
   }
 }
 

@@ -8,12 +8,17 @@
 
 namespace solverbench {
 
-/// Runs a case that is not in the plan, and returns its record.
-using Probe = std::function<Record(const Case&)>;
+/// A case that ran, with its record.
+struct Ran {
+  const Case* id;
+  Record* record;
+};
 
-/// Where a solver passes at one size and fails at all larger ones, searches between them, and gives
-/// the boundary to each of its failures beyond. `records` are those of `plan`.
-void find_boundaries(const std::vector<Case>& plan, std::vector<Record>& records,
-                     const Probe& probe);
+/// Runs a case that need not be in the plan, untimed.
+using RunCase = std::function<Record(const Case&)>;
+
+/// Where all of one solver's passes lie below all its failures in one dimension, searches between
+/// them. The boundary goes to the failures of its own kind, if both of its sides repeat.
+void find_boundary(const std::vector<Ran>& cases, const RunCase& run);
 
 }  // namespace solverbench

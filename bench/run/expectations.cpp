@@ -23,10 +23,7 @@ void Expectations::apply(const std::string& name, Verdict& verdict) const {
   for (const Entry& entry : entries_) {
     if (!entry.cases.matches(name)) continue;
     verdict.listed_fault = entry.reason;
-    if (fails_the_run(verdict.status)) {
-      verdict.status = Status::known_fault;
-      verdict.reason = entry.reason + ": " + verdict.reason;
-    }
+    if (fails_the_run(verdict.status)) verdict.status = Status::known_fault;
     return;
   }
 }

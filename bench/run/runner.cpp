@@ -6,16 +6,23 @@
 #include "bench/plan/reproduce.hpp"
 #include "bench/plan/screen.hpp"
 #include "bench/run/boundary.hpp"
+#include "bench/run/cautions.hpp"
+#include "bench/run/controls.hpp"
 #include "bench/run/progress.hpp"
+#include "reference/judge.hpp"
+#include "reports/findings.hpp"
+#include "reports/sentences.hpp"
 
 namespace solverbench {
 
 Runner::Runner(const RunOptions& options, const Catalog& catalog, const std::vector<Case>& plan,
-               Supervisor& supervisor, Context context, const std::optional<Report>& earlier)
+               Supervisor& supervisor, const Expectations& expectations, Context context,
+               const std::optional<Report>& earlier)
     : options_(options),
       catalog_(catalog),
       plan_(plan),
       supervisor_(supervisor),
+      expectations_(expectations),
       report_{std::move(context)} {
   std::unordered_map<std::string_view, const Record*> finished;
   if (earlier) {
@@ -40,6 +47,7 @@ Record Runner::unfinished_record(const Case& id) const {
           .type = id.problem.type,
           .matrix = id.problem.matrix,
           .shape = id.problem.shape,
+          .options = shown_options(id.problem.options, id.family),
           .layout = solver.layout,
           .device = solver.device,
           .pivots = solver.pivots,
@@ -47,15 +55,30 @@ Record Runner::unfinished_record(const Case& id) const {
           .tolerance =
               solver.iterative ? std::optional(iterative_tolerance(id.problem.type)) : std::nullopt,
           .reproduce = reproduce_command(id, settings, report_.context.executable),
-          .result = {{Status::skipped, "the run was interrupted before this case"}}};
+          .result = {{Status::skipped}},
+          .reason = "the run was interrupted before this case"};
+}
+
+Result Runner::solve(const Case& id, bool timed) {
+  const auto verdict = screen(id, description_of(id, catalog_), report_.context.machine,
+                              is_there_to_load_a_gpu(options_.selection, id));
+  return verdict ? Result{*verdict} : supervisor_.run(id, timed);
 }
 
 Record Runner::run(const Case& id, bool timed) {
   const Machine& machine = report_.context.machine;
   Record record = unfinished_record(id);
-  const auto verdict =
-      screen(id, description_of(id, catalog_), machine, has_suite_shape(options_.selection, id));
-  record.result = verdict ? Result{*verdict} : supervisor_.run(id, timed);
+  record.result = solve(id, timed);
+  Verdict& verdict = record.result.verdict;
+  apply_controls(id, verdict,
+                 [&](const Case& control) { return solve(control, false).verdict.status; });
+  if (const auto& traits = record.result.traits) {
+    apply_known_faults(description_of(id, catalog_).faults, machine.versions, id.problem, *traits,
+                       verdict);
+  }
+  expectations_.apply(record.name, verdict);
+  record.reason = reason_text(verdict, id.problem);
+  record.notes = notes_text(notes_on(verdict, id.problem), id.problem);
   if (record.status() == Status::pass) {
     const bool on_gpu = record.device == Processor::gpu;
     const double rate = on_gpu ? machine.gpu.value().copy_gb_per_s : machine.copy_gb_per_s;
@@ -64,7 +87,7 @@ Record Runner::run(const Case& id, bool timed) {
   return record;
 }
 
-void Runner::run_cases(ReportWriter& writer, const Expectations& expectations) {
+void Runner::run_cases(ReportWriter& writer) {
   Progress progress(std::ssize(plan_), options_.settings.timed);
   for (std::size_t k = 0; k < plan_.size(); ++k) {
     Record& record = report_.cases[k];
@@ -74,15 +97,61 @@ void Runner::run_cases(ReportWriter& writer, const Expectations& expectations) {
     }
     progress.starting(record.name);
     record = run(plan_[k], true);
-    expectations.apply(record.name, record.result.verdict);
-    record.result.recurs = supervisor_.recurs(plan_[k], record.status());
     writer.append(record);
     progress.finished(record);
   }
 }
 
-void Runner::search_boundaries() {
-  find_boundaries(plan_, report_.cases, [&](const Case& id) { return run(id, false); });
+void Runner::repeat_findings() {
+  constexpr int most_repeats = 5;
+  constexpr Nanoseconds most_time = 3'000'000'000;
+  for (const Finding& finding : findings_of(report_.cases)) {
+    const std::size_t k = finding.smallest - report_.cases.data();
+    Result& result = report_.cases[k].result;
+    if (result.verdict.status == Status::timeout) continue;
+    // A result can depend on earlier calls in its process.
+    supervisor_.replace_worker();
+    result.intermittent = false;
+    Nanoseconds spent = 0;
+    for (int repeat = 0; repeat < most_repeats && spent < most_time; ++repeat) {
+      Verdict again;
+      spent += wall_time([&] { again = solve(plan_[k], true).verdict; });
+      if (repeat == 0) result.recurs = fails_the_run(again.status);
+      // The solve at which a race between streams shows says nothing new.
+      const bool failed_at_another_solve = again.status == result.verdict.status &&
+                                           again.facts.round != result.verdict.facts.round &&
+                                           result.verdict.cause() != Cause::wrong_stream;
+      if (again.status == Status::pass || failed_at_another_solve) result.intermittent = true;
+    }
+  }
+}
+
+void Runner::investigate() {
+  repeat_findings();
+  std::map<const Description*, std::vector<Ran>> solvers;
+  for (std::size_t k = 0; k < plan_.size(); ++k) {
+    Record& record = report_.cases[k];
+    if (record.ran()) solvers[&description_of(plan_[k], catalog_)].push_back({&plan_[k], &record});
+  }
+  for (const auto& [solver, cases] : solvers) {
+    find_boundary(cases, [&](const Case& id) { return run(id, false); });
+  }
+  for (const auto& [solver, cases] : solvers) {
+    const Case* passed = nullptr;
+    bool is_steady = true;  // Otherwise a probe could fail by chance.
+    for (const auto& [id, record] : cases) {
+      if (record->status() == Status::pass && (passed == nullptr || passed->problem.shape.n < 16))
+        passed = id;
+      is_steady = is_steady && record->result.intermittent != true;
+    }
+    if (passed == nullptr || !is_steady) continue;
+    const std::vector<Caution> cautions =
+        find_cautions(*solver, *passed, supervisor_,
+                      [&](const Case& id) { return solve(id, false).verdict.status; });
+    for (const auto& [id, record] : cases) {
+      if (record->status() == Status::pass) record->result.cautions = cautions;
+    }
+  }
 }
 
 void Runner::remeasure_suspects(const Report& base) {
@@ -100,10 +169,10 @@ void Runner::remeasure_suspects(const Report& base) {
     supervisor_.replace_worker();
     for (const auto& [k, changes] : suspects) {
       Result& result = report_.cases[k].result;
-      const Result again = run(plan_[k], true).result;
-      if (fails_the_run(again.verdict.status)) result = again;
+      const Record again = run(plan_[k], true);
+      if (fails_the_run(again.status())) report_.cases[k] = again;
       // Only the suspect phases, since the least of several times is a little too good.
-      for (const auto& [phase, timing] : again.phases) {
+      for (const auto& [phase, timing] : again.result.phases) {
         const auto is_suspect = [name = name_of(phase)](const PhaseChange& change) {
           return change.change <= Change::too_noisy &&
                  (change.phase == name || change.phase == "total");

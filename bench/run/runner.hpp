@@ -13,24 +13,30 @@ class Runner {
  public:
   /// `plan` is this process's share. `earlier` is a report of the same plan, to be resumed.
   Runner(const RunOptions& options, const Catalog& catalog, const std::vector<Case>& plan,
-         Supervisor& supervisor, Context context, const std::optional<Report>& earlier);
+         Supervisor& supervisor, const Expectations& expectations, Context context,
+         const std::optional<Report>& earlier);
 
   Report& report() { return report_; }
 
   /// Runs what the report lacks, and saves each record as it comes.
-  void run_cases(ReportWriter& writer, const Expectations& expectations);
-  void search_boundaries();
+  void run_cases(ReportWriter& writer);
+  /// Repeats each finding, searches for boundaries, and probes for cautions. No status changes.
+  void investigate();
   /// Measures each case that looks slower again, in a fresh worker, and keeps the faster result.
   void remeasure_suspects(const Report& base);
 
  private:
   Record unfinished_record(const Case& id) const;
+  /// The solver's own result, and then the record, with controls, known faults and words.
+  Result solve(const Case& id, bool timed);
   Record run(const Case& id, bool timed);
+  void repeat_findings();
 
   const RunOptions& options_;
   const Catalog& catalog_;
   const std::vector<Case>& plan_;
   Supervisor& supervisor_;
+  const Expectations& expectations_;
   Report report_;
 };
 

@@ -53,7 +53,7 @@ struct solverbench_call {
   int64_t base;             /* trsv and spmv: of the indices, 0 or 1. */
   int64_t operation;        /* trsv and spmv: 0 as it is, 1 transposed, 2 also conjugated. */
   int64_t upper;            /* trsv: whether the stored triangle is the upper one. */
-  int64_t unit_diagonal;    /* trsv: whether to take the diagonal as ones, whatever is stored. */
+  int64_t unit_diagonal;    /* trsv: whether to take the diagonal as ones, stored or not. */
   void *b, *x;              /* b holds NaN until the solve. */
   double alpha[2], beta[2]; /* spmv: x = alpha * op(A) * b + beta * x. */
   double tolerance;         /* For |b - A x| / |b| in the 2-norm. */

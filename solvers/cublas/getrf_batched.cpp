@@ -1,6 +1,5 @@
 // Dense LU on a batch of small matrices.
 #include "solvers/cublas/library.hpp"
-#include "solvers/cusparse/faults.hpp"
 
 namespace solverbench {
 namespace {
@@ -51,17 +50,15 @@ class GetrfBatched final : public GpuSolver {
 };
 #endif
 
-std::vector<KnownFault> getrf_batched_faults() {
-#if SOLVERBENCH_HAS_CUDA && CUBLAS_VERSION >= 120900 && CUBLAS_VER_MAJOR <= 13
-  return {{"it takes a complex pivot for zero when its square underflows",
-           [](const Problem& problem) {
-             return has_imaginary_part(problem.key.type) && problem.traits.largest_diagonal < 1 &&
-                    squares_leave_the_range(problem);
-           },
-           [](const Problem&, const Verdict& verdict) { return verdict.singularity.has_value(); }}};
-#else
-  return {};
-#endif
+KnownFault underflowing_complex_pivot() {
+  return {"it takes a complex pivot for zero when its square underflows",
+          {"cublas", {12, 9}, {14, 0}},
+          [](const ProblemKey& key, const Traits& traits) {
+            return has_imaginary_part(key.type) && traits.extreme_scale && traits.largest_entry < 1;
+          },
+          [](const ProblemKey&, const Verdict& verdict) {
+            return verdict.symptom == Symptom::reported_pivot;
+          }};
 }
 
 }  // namespace
@@ -79,7 +76,7 @@ Catalog cublas_getrf_batched() {
            .limits = {.max_n = 1025},
            .phases = {Phase::factor, Phase::solve},
            .overwrites = {Input::values, Input::b},
-           .faults = getrf_batched_faults(),
+           .faults = {underflowing_complex_pivot()},
            .make = factory<GetrfBatched>()}};
 }
 

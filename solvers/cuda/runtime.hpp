@@ -12,8 +12,11 @@ namespace solverbench {
 
 inline void check(cudaError_t status, std::string_view call) {
   if (status == cudaSuccess) return;
-  throw CaseStopped(Status::error, fmt::format("{}: {} ({})", call, cudaGetErrorString(status),
-                                               cudaGetErrorName(status)));
+  Verdict verdict = stopped(
+      Status::error,
+      fmt::format("{}: {} ({})", call, cudaGetErrorString(status), cudaGetErrorName(status)));
+  if (status == cudaErrorMisalignedAddress) verdict.diagnosis = {Cause::misaligned_address};
+  throw CaseStopped(std::move(verdict));
 }
 
 /// Owns a handle of any NVIDIA library, and converts to it.

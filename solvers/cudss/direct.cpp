@@ -54,8 +54,7 @@ class Direct final : public GpuSolver {
 
   Outcome outcome() override {
     if (const int info = get(CUDSS_DATA_INFO); info > 0) return {.singular_row = info - 1};
-    const int perturbed = get(CUDSS_DATA_NPIVOTS);
-    return {.remark = perturbed == 0 ? "" : fmt::format("cuDSS perturbed {} pivots", perturbed)};
+    return {.perturbed_pivots = get(CUDSS_DATA_NPIVOTS)};
   }
 
  private:
@@ -90,12 +89,13 @@ class Direct final : public GpuSolver {
 
 /// Only a matrix that is tiny, or barely dominant, can have so small a pivot.
 KnownFault fixed_pivot_threshold() {
-  return {"it replaces each pivot below a fixed size, whatever the size of the matrix",
-          [](const Problem& problem) {
-            return problem.traits.largest_diagonal < 1e-5 || !problem.traits.clearly_dominant;
+  return {"by default it replaces each pivot below a fixed size; see CUDSS_CONFIG_PIVOT_EPSILON",
+          {},
+          [](const ProblemKey&, const Traits& traits) {
+            return traits.largest_entry < 1e-5 || !traits.clearly_dominant;
           },
-          [](const Problem&, const Verdict& verdict) {
-            return verdict.reason.find("cuDSS perturbed") != std::string::npos;
+          [](const ProblemKey&, const Verdict& verdict) {
+            return verdict.symptom == Symptom::large_residual && verdict.facts.perturbed_pivots > 0;
           }};
 }
 

@@ -45,8 +45,8 @@ Description describe_gtsv2(const char* name, bool pivots) {
           .needs = {.dominant = !pivots},
           .limits = {.min_n = 3, .max_unknowns = Limits::int_max},
           .overwrites = {Input::b},
-          .faults = pivots ? in_cusparse_12({singular_partitions()})
-                           : in_cusparse_12({unstable_cyclic_reduction(), squares_out_of_range()}),
+          .faults = pivots ? std::vector{singular_partitions()}
+                           : std::vector{unstable_cyclic_reduction(), squares_out_of_range()},
           .make = factory<Gtsv2>(pivots)};
 }
 

@@ -40,7 +40,7 @@ Catalog cusparse_gtsv2_strided_batch() {
            // From 2²⁸ unknowns the workspace size overflows, with a success status.
            .limits = {.min_n = 3, .max_unknowns = (Index{1} << 28) - 1},
            .overwrites = {Input::b},
-           .faults = in_cusparse_12({unstable_cyclic_reduction(), squares_out_of_range()}),
+           .faults = {unstable_cyclic_reduction(), squares_out_of_range()},
            .make = factory<StridedBatch>()}};
 }
 

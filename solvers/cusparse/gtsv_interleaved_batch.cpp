@@ -47,7 +47,7 @@ Description describe_interleaved(const char* name, Algorithm algorithm, std::set
           // last systems are wrong, with a success status.
           .limits = {.max_n = Index{1} << 20, .max_unknowns = Limits::int_max},
           .overwrites = std::move(overwrites),
-          .faults = in_cusparse_12(std::move(faults)),
+          .faults = std::move(faults),
           .make = factory<InterleavedBatch>(algorithm)};
 }
 

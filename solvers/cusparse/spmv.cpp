@@ -41,16 +41,17 @@ class Spmv final : public CusparseSolver {
 #endif
 
 Description describe_spmv(const char* name, Format format, int algorithm) {
-  return {.name = name,
-          .routine = "cusparseSpMV",
-          .family = Family::spmv,
-          .format = format,
-          .block = block_for(format),
-          .pivots = true,
-          .phases = format == Format::csr ? std::set{Phase::analyze, Phase::solve}
-                                          : std::set{Phase::solve},
-          .faults = format == Format::coo ? misaligned_coo() : std::vector<KnownFault>{},
-          .make = factory<Spmv>(algorithm)};
+  return {
+      .name = name,
+      .routine = "cusparseSpMV",
+      .family = Family::spmv,
+      .format = format,
+      .block = block_for(format),
+      .pivots = true,
+      .phases =
+          format == Format::csr ? std::set{Phase::analyze, Phase::solve} : std::set{Phase::solve},
+      .faults = format == Format::coo ? std::vector{misaligned_coo()} : std::vector<KnownFault>{},
+      .make = factory<Spmv>(algorithm)};
 }
 
 }  // namespace

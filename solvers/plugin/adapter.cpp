@@ -13,7 +13,7 @@ class PluginSolver final : public Solver {
       : Solver(operands), plugin_(plugin), solver_(solver) {
     if (solver.accepts != nullptr && solver.accepts(&call_) == 0) {
       throw CaseStopped(Status::unsupported,
-                        fmt::format("{} does not accept this size or these options", solver.name));
+                        "the solver does not accept this size or these options");
     }
     call_.ds = in.ds;
     call_.dl = in.dl;

@@ -69,9 +69,8 @@ Description description_from(const PluginFacts& facts) {
   return solver;
 }
 
-}  // namespace
-
-std::vector<LoadedSolver> load_plugin(const std::string& path) {
+const solverbench_plugin* open_library(const std::string& path, std::optional<FloatMode>& mode) {
+  const ScopedFloatMode its_own(mode);
   // Without a slash, dlopen would search the system's folders and not this one.
   const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
@@ -81,7 +80,14 @@ std::vector<LoadedSolver> load_plugin(const std::string& path) {
   if (describe == nullptr) {
     refuse(path, "it has no symbol solverbench_describe, which SOLVERBENCH_PLUGIN defines");
   }
-  const solverbench_plugin* plugin = describe();
+  return describe();
+}
+
+}  // namespace
+
+std::vector<LoadedSolver> load_plugin(const std::string& path) {
+  std::optional<FloatMode> mode = current_float_mode();
+  const solverbench_plugin* plugin = open_library(path, mode);
   if (plugin == nullptr) refuse(path, "solverbench_describe returned null");
   if (plugin->version != SOLVERBENCH_PLUGIN_VERSION) {
     refuse(path, fmt::format("it was built for version {} of the interface, and this is version {}",
@@ -96,7 +102,7 @@ std::vector<LoadedSolver> load_plugin(const std::string& path) {
     loaded.push_back(
         {PluginFacts{path, solver.name, solver.family, solver.types, solver.layout, solver.flags,
                      solver.analyze != nullptr, solver.factor != nullptr},
-         plugin_factory(*plugin, solver)});
+         plugin_factory(*plugin, solver), mode});
   }
   return loaded;
 }
@@ -104,6 +110,7 @@ std::vector<LoadedSolver> load_plugin(const std::string& path) {
 void add_to_catalog(const LoadedSolver& solver, Catalog& catalog) {
   Description description = description_from(solver.facts);
   description.make = solver.make;
+  description.float_mode = solver.float_mode;
   for (const Description& other : catalog) {
     if (other.family == description.family && other.name == description.name) {
       refuse(description.plugin, "there is already a solver named " + other.name);

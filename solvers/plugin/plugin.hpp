@@ -17,6 +17,7 @@ struct PluginFacts {
 struct LoadedSolver {
   PluginFacts facts;
   Description::Factory make;
+  std::optional<FloatMode> float_mode;
 };
 
 /// The library stays loaded. Throws InputError for one that is not a sound plug-in.

@@ -20,7 +20,7 @@ def system(bench):
         run = bench("check", "--matrix=A.mtx", "--b=b.txt", "--x=x.txt", "--format=json", *flags)
         verdict = json.loads(run.out)
         assert run.status == {"pass": 0, "fail": 1}.get(verdict["status"], 2)
-        return f"{verdict['status']}: {verdict['reason']}"
+        return f"{verdict['status']}: {verdict['reason']}" + "".join(verdict["notes"])
 
     return b, x, judge
 

@@ -5,11 +5,10 @@ import os
 import re
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
-from conftest import plugin
+from conftest import plugin, wait_for
 
 SHAPE = ("--matrix=dominant", "--type=f64", "--n=1025", "--batch=33")
 
@@ -59,14 +58,6 @@ def test_an_illegal_address_spares_the_next_solver(bench, gpu):
     flags = ("--filter=illegal|cusparse_gtsv2/", "--type=f64", "--n=9,10")
     run = bench.run(plugin("gpu_mistakes"), *flags)
     assert [case["status"] for case in run.cases] == ["pass", "error"] * 2
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 60
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return value
 
 
 def running(pid, parent=None):

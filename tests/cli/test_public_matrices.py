@@ -56,6 +56,8 @@ def test_stable_solvers_pass_the_tridiagonal_files(bench, public_matrices):
             continue
         if case["solver"] == "cusparse_gtsv2" and (case["matrix"], case["type"]) in GTSV2_FAILS:
             assert case["status"] == "fail", case
+        elif case.get("symptom") == "no_correct_digit":
+            assert case["condition"] > (1e6 if case["type"] == "f32" else 1e15), case
         elif case["matrix"] == "T_plat1919" or not case["pivots"]:
             assert case["status"] in ("pass", "outside_contract"), case
         else:

@@ -1,7 +1,7 @@
 """The validate suite finds planted faults, names their causes, and raises no false alarm."""
 
+import lzma
 import re
-import shutil
 import subprocess
 from collections import Counter
 
@@ -9,6 +9,8 @@ import pytest
 from conftest import ROOT, Program, plugin
 
 VALIDATE = "--suite=validate"
+# "NAME STATUS" for each case of LAPACK and Eigen that does not pass.
+NOT_PASSING = ROOT / "tests/fixtures/cpu-not-passing.txt.xz"
 
 # Each fault's cause, and words of its reason. No failure may name another cause.
 PLANTED = {
@@ -37,7 +39,17 @@ PLANTED = {
     "upper_only": ("upper_triangle", "x solves the upper triangle only"),
     "no_conjugate": ("conjugate", "x solves the conjugate"),
     "ignored_operation": ("transpose", "the product uses the transpose"),
-    "reads_unit_diagonal": (None, "the largest residual is at row"),
+    "reads_unit_diagonal": ("unit_diagonal_ignored", "with its stored diagonal"),
+    "always_unit": ("unit_diagonal_taken", "x solves the matrix with a unit diagonal"),
+    "wrong_fill_mode": ("diagonal_only", "x is b divided by the diagonal"),
+    "row_major": ("row_major_b", "b was taken for row-major"),
+    "mirrors": ("mirrored_triangle", "x solves the lower triangle, mirrored"),
+    "no_exchanges": ("pivot", "zero pivot at row 0"),
+    "unstable_reduction": ("pivot", "zero pivot at row 0"),
+    "negated": ("scaled_solution", "every sign is wrong"),
+    "short_grid_of_eights": ("later_systems", "right up to system 524279 and wrong after it"),
+    "needs_stored_diagonal": (None, "the largest residual is at row"),
+    "two_faults": (None, "x is NaN"),
     "false_convergence": (None, "claimed the tolerance"),
 }
 
@@ -46,7 +58,9 @@ PLANTED = {
 def mistakes(tmp_path_factory):
     plugins = (plugin("banded_mistakes"), plugin("sparse_mistakes"))
     bench = Program("bench", tmp_path_factory.mktemp("mistakes"), *plugins)
-    run = bench.run(VALIDATE, f"--filter=/({'|'.join(PLANTED)})/")
+    # A million columns are slow to explain, and only one of the faults needs them.
+    solvers = "|".join([*PLANTED, "zero_based_only"])
+    run = bench.run(VALIDATE, f"--filter=/({solvers})/(?!.*:1048577)|short_grid(_of_eights)?/")
     assert run.status == 1
     return run.out, [case for case in run.cases if case["status"] == "fail"]
 
@@ -57,10 +71,35 @@ def test_a_planted_fault_is_caught_and_named(mistakes, solver):
     own = [case for case in failures if case["solver"] == solver]
     cause, words = PLANTED[solver]
     assert any(case["cause"] == cause and words in case["reason"] for case in own)
-    # With the matrix repeated, columns are the solver's systems.
-    allowed = {cause, None} | ({"later_columns"} if solver == "short_grid" else set())
-    assert {case["cause"] for case in own} <= allowed
-    assert len(re.findall(rf"^fail \w+/{solver}/", out, re.MULTILINE)) == 1
+    assert {case["cause"] for case in own} <= {cause, None}
+    kinds = {(case["cause"], case.get("symptom")) for case in own}
+    assert len(findings_of(solver, out)) >= len(kinds)
+
+
+def findings_of(solver, out):
+    return re.findall(rf"^(?:fail|crash) \w+/{solver}/.*?\n\n", out, re.MULTILINE | re.DOTALL)
+
+
+def test_two_faults_are_two_findings_and_each_says_what_its_cases_share(mistakes):
+    nan, inaccurate = findings_of("two_faults", mistakes[0])
+    assert "/n:2/" in nan
+    assert "only cases with n = 2 fail" in nan
+    assert "only cases with a matrix that is at most barely dominant fail" in inaccurate
+
+
+def test_a_finding_names_the_option_or_the_matrix_that_its_cases_share(mistakes):
+    (crash,) = findings_of("zero_based_only", mistakes[0])
+    assert "signal 11" in crash
+    assert "only cases with base:1 fail" in crash
+    (strict,) = findings_of("needs_stored_diagonal", mistakes[0])
+    assert "the matrix strict_triangle fail" in strict
+
+
+@pytest.mark.parametrize("seed", range(2, 7))
+def test_a_solver_that_never_exchanges_rows_fails_on_every_seed(bench, seed):
+    flags = ("--filter=no_exchanges/f64/zero_pivots", f"--seed={seed}")
+    run = bench.run(plugin("sparse_mistakes"), VALIDATE, *flags)
+    assert {(case["status"], case["cause"]) for case in run.cases} == {("fail", "pivot")}
 
 
 def test_boundaries_are_found_and_none_is_invented(mistakes):
@@ -68,7 +107,8 @@ def test_boundaries_are_found_and_none_is_invented(mistakes):
     assert out.count("passes to n = 1024, fails from 1025; a block holds at most 1024 threads") == 1
     assert out.count("passes to batch = 65535, fails from 65536") == 1
     bounded = {case["solver"] for case in failures if case["boundary"]}
-    assert bounded - {"false_convergence"} == {"one_block", "short_grid", "first_column"}
+    assert out.count("passes to batch = 524280, fails from 524281") == 1
+    assert bounded == {"one_block", "short_grid", "short_grid_of_eights", "first_column"}
 
 
 def test_the_search_finds_a_size_that_the_plan_lacks_and_saves_it(bench):
@@ -84,17 +124,27 @@ def test_the_search_finds_a_size_that_the_plan_lacks_and_saves_it(bench):
 
 
 def test_gpu_faults_are_caught_and_named(bench, gpu):
-    flags = ("--matrix=dominant", "--type=f64", "--filter=_past_|wrong_stream|missing_barrier")
+    solvers = "_past_|wrong_stream|unawaited_factor|missing_barrier"
+    flags = ("--matrix=dominant", "--type=f64", f"--filter=({solvers}).*/rhs:1$")
     run = bench.run(plugin("gpu_mistakes"), VALIDATE, *flags)
     assert "passes to n = 1024, fails from 1025" in run.out
     assert "passes to batch = 65535, fails from 65536" in run.out
-    assert "passes to n = 32, fails from 33" in run.out
-    assert {c["cause"] for c in run.cases if c["solver"] == "wrong_stream"} <= {
-        "wrong_stream",
-        None,
-    }
-    assert "works on another stream" in run.out
-    assert run.out.count("\n  $ ") == 4
+    # A race that comes and goes gets no boundary.
+    racing = [c for c in run.cases if c["solver"] == "missing_barrier" and c["status"] == "fail"]
+    assert min(case["n"] for case in racing) > 32
+    assert {case["boundary"]["fails_from"] for case in racing if case["boundary"]} <= {33}
+    for solver in ("wrong_stream", "unawaited_factor"):
+        causes = Counter(case["cause"] for case in run.cases if case["solver"] == solver)
+        assert causes["wrong_stream"] > 50
+    assert all(c["cause"] != "wrong_stream" for c in run.cases if c["solver"] == "missing_barrier")
+
+
+def is_borderline(case):
+    """Whether another build of LAPACK or Eigen could round to the other status."""
+    if (case["solver"], case["matrix"]) == ("eigen_bicgstab", "weak_diagonal"):
+        return True
+    is_near_the_limit = 0.01 < (case["forward_error"] or 0) < 1
+    return is_near_the_limit and case.get("symptom") in (None, "no_correct_digit")
 
 
 @pytest.mark.unsanitized
@@ -102,11 +152,11 @@ def test_lapack_and_eigen_raise_no_alarm(bench, no_gpu):
     run = bench.run(VALIDATE, "--filter=/(lapack|eigen)_")
     assert run.status == 0
     assert run.report["benchmarks"] == []
-    counts = Counter(case["status"] for case in run.cases)
-    # From Eigen 5 on, BiCGSTAB also converges on weak_diagonal in f64.
-    is_eigen_3 = run.report["context"]["versions"]["eigen"].startswith("3.")
-    passed, excused = (3105, 317) if is_eigen_3 else (3106, 316)
-    assert counts == {"pass": passed, "outside_contract": excused, "unsupported": 291}
+    found = {f"{case['name']} {case['status']}" for case in run.cases if case["status"] != "pass"}
+    listed = lzma.decompress(NOT_PASSING.read_bytes()).decode().splitlines()
+    differing = {line.split()[0] for line in found ^ set(listed)}
+    assert [c for c in run.cases if c["name"] in differing and not is_borderline(c)] == []
+    assert differing <= {case["name"] for case in run.cases}
     assert all(
         case["repeatable"]
         for case in run.cases
@@ -126,50 +176,3 @@ def test_expected_faults_are_excused_and_those_that_are_gone_are_reported(bench)
     assert bench.run(*flags, "--n=1025,1026").status == 1
     (bench.folder / "known.txt").write_text("\n(  why\n")
     assert bench.run(*flags).refused("known.txt:2:")
-
-
-@pytest.mark.parametrize(
-    ("flaw", "words"),
-    [
-        ("version", "built for version 99"),
-        ("empty", "lists no solver"),
-        ("name", "its name"),
-        ("taken", "already a solver named lapack_gtsv"),
-        ("family", "its family"),
-        ("types", "its types"),
-        ("flags", "unknown flag"),
-        ("solve", "no solve function"),
-        ("crash", "while loading, the worker died"),
-        ("none", "--plugin: no case of"),
-    ],
-)
-def test_a_bad_plugin_gets_a_clear_error(bench, monkeypatch, flaw, words):
-    monkeypatch.setenv("FLAW", flaw)
-    assert bench.run(plugin("badly_described"), "--filter=mine|lapack", "--n=4").refused(words)
-
-
-def test_what_is_no_plugin_gets_a_clear_error(bench):
-    assert bench("--plugin=absent.so").refused("absent.so", "No such file")
-    subprocess.run(["cc", "-shared", "-xc", "/dev/null", "-o", bench.folder / "e.so"], check=True)
-    assert bench("--plugin=e.so").refused("e.so", "no symbol solverbench_describe")
-
-
-@pytest.mark.parametrize(("extension", "name"), [("c", "c"), ("f90", "fortran"), ("cu", "cuda")])
-def test_an_example_builds_as_its_comment_says_and_passes(bench, request, extension, name):
-    source = (ROOT / f"examples/plugins/thomas.{extension}").read_text()
-    assert source.count("\n") < 60
-    command = re.search(r"   (\w+ -O2 .*)", source)[1]
-    if not shutil.which(command.split()[0]):
-        pytest.skip(f"no {command.split()[0]}")
-    for folder in ("include", "examples"):
-        (bench.folder / folder).symlink_to(ROOT / folder)
-    subprocess.run(command, shell=True, cwd=bench.folder, check=True)
-    flags = ("--plugin=libthomas.so", f"--filter=/{name}_thomas/f64")
-    assert bench.names(*flags)
-    if name == "cuda":
-        request.getfixturevalue("gpu")
-    assert bench.run(*flags, VALIDATE, "--matrix=dominant").status == 0
-    ranked = bench.run(
-        "--plugin=libthomas.so", f"--filter=/({name}_thomas|lapack_gtsv)/f64", "--n=99"
-    )
-    assert re.search(rf"^ \d {name}_thomas \* +pass", ranked.out, re.MULTILINE)

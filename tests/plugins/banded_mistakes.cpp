@@ -1,6 +1,7 @@
 // Tridiagonal solvers, each right but for one mistake that people make.
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "tridiagonal.hpp"
 
@@ -20,6 +21,7 @@ int misreading(Call* given) {
 
 void launch_one_block(Call& call) { call.batch = call.n > 1024 ? 0 : call.batch; }
 void clamp_the_grid(Call& call) { call.batch = std::min<int64_t>(call.batch, 65535); }
+void clamp_blocks_of_eight(Call& call) { call.batch = std::min<int64_t>(call.batch, 8 * 65535); }
 void ignore_the_stride(Call& call) { call.stride = call.n; }
 void swap_diagonals(Call& call) { std::swap(call.dl, call.du); }
 
@@ -54,6 +56,45 @@ void transpose(System& s) {
   s.dl.insert(s.dl.begin(), 0);
   std::rotate(s.du.begin(), s.du.begin() + 1, s.du.end());
   thomas(s);
+}
+
+void negate(System& s) {
+  thomas(s);
+  for (double& value : s.x) value = -value;
+}
+
+int negate_in_single_precision(Call* call) {
+  const auto column = [&](void* array) {
+    return Vector(static_cast<float*>(array), static_cast<float*>(array) + call->n);
+  };
+  System s{column(call->dl), column(call->d), column(call->du), column(call->b)};
+  negate(s);
+  std::copy(s.x.begin(), s.x.end(), static_cast<float*>(call->x));
+  return 0;
+}
+
+/// Parallel cyclic reduction, which loses accuracy on a barely dominant matrix.
+void reduce_cyclically(System& s) {
+  const auto n = std::ssize(s.x);
+  for (int64_t step = 1; step < n; step *= 2) {
+    const System old = s;
+    for (int64_t i = 0; i < n; ++i) {
+      const int64_t above = std::max<int64_t>(i - step, 0);
+      const int64_t below = std::min(i + step, n - 1);
+      const double up = i < step ? 0 : old.dl[i] / old.d[above];
+      const double down = i + step >= n ? 0 : old.du[i] / old.d[below];
+      s.dl[i] = -up * old.dl[above];
+      s.du[i] = -down * old.du[below];
+      s.d[i] -= up * old.du[above] + down * old.dl[below];
+      s.x[i] -= up * old.x[above] + down * old.x[below];
+    }
+  }
+  for (int64_t i = 0; i < n; ++i) s.x[i] /= s.d[i];
+}
+
+void also_fail_on_two_rows(System& s) {
+  reduce_cyclically(s);
+  if (s.x.size() == 2) s.x[0] = std::nan("");
 }
 
 int write_past_the_end(Call* call) {
@@ -108,6 +149,12 @@ solverbench_solver with_workspace(solverbench_solver solver) {
 const solverbench_solver solvers[] = {
     tridiagonal("one_block", misreading<launch_one_block>),
     tridiagonal("short_grid", misreading<clamp_the_grid>),
+    tridiagonal("short_grid_of_eights", misreading<clamp_blocks_of_eight>),
+    tridiagonal("negated", each<negate>),
+    {"negated_single", SOLVERBENCH_GTSV, SOLVERBENCH_F32, SOLVERBENCH_ONE_MATRIX, 0,
+     negate_in_single_precision},
+    tridiagonal("two_faults", each<also_fail_on_two_rows>),
+    tridiagonal("unstable_reduction", each<reduce_cyclically>, SOLVERBENCH_PIVOTS),
     tridiagonal("dropped_tail", each<drop_the_tail_block>),
     tridiagonal("power_of_two", each<assume_a_power_of_two>),
     tridiagonal("ignored_stride", misreading<ignore_the_stride>),

@@ -85,6 +85,43 @@ int adjustable(Call* call) {
                 percent != nullptr ? std::atof(percent) / 100 : 0);
 }
 
+__global__ void copy_the_diagonal_slowly(Call call) {
+  for (int turn = 0; turn < 200; ++turn) __nanosleep(1000);
+  for (int64_t i = threadIdx.x; i < call.batch * call.stride; i += blockDim.x) {
+    static_cast<double*>(call.workspace)[i] = static_cast<const double*>(call.d)[i];
+  }
+}
+
+/// The mistake: the solve does not wait for the stream on which the factor phase runs.
+solverbench_solver with_factor_on_its_own_stream(solverbench_solver solver) {
+  solver.workspace_bytes = [](const Call* call) { return 16 * call->batch * call->stride; };
+  solver.factor = [](Call* call) {
+    static cudaStream_t own = nullptr;
+    if (own == nullptr && cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking) != cudaSuccess)
+      return 1;
+    copy_the_diagonal_slowly<<<1, 256, 0, own>>>(*call);
+    return 0;
+  };
+  return solver;
+}
+
+int solve_with_the_copy(Call* given) {
+  Call call = *given;
+  const int64_t size = call.batch * call.stride;
+  call.d = call.workspace;
+  call.du = static_cast<double*>(call.workspace) + size;
+  if (cudaMemcpyAsync(call.du, given->du, 8 * size, cudaMemcpyDefault, stream_of(given)) !=
+      cudaSuccess)
+    return 1;
+  return launch(call, systems(given), 1, stream_of(given));
+}
+
+int lose_device_memory(Call* call) {
+  void* lost = nullptr;
+  return cudaMalloc(&lost, 65536) == cudaSuccess ? launch(*call, systems(call), 1, stream_of(call))
+                                                 : 1;
+}
+
 solverbench_solver on_gpu(const char* name, int (*solve)(Call*),
                           int64_t layout = SOLVERBENCH_STRIDED) {
   solverbench_solver solver{name,
@@ -108,6 +145,8 @@ const solverbench_solver solvers[] = {
     on_gpu("wrong_stream", default_stream),
     on_gpu("illegal_address", null_pointer),
     in_one_block(on_gpu("missing_barrier", missing_barrier, SOLVERBENCH_ONE_MATRIX)),
+    with_factor_on_its_own_stream(on_gpu("unawaited_factor", solve_with_the_copy)),
+    on_gpu("leaks_device_memory", lose_device_memory),
     on_gpu("adjustable", adjustable),
 };
 

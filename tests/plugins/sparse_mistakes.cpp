@@ -1,45 +1,12 @@
 // Sparse solvers, each right but for one mistake that people make.
-#include <solverbench/plugin.h>
-
-#include <algorithm>
 #include <complex>
+#include <csignal>
+
+#include "sparse.hpp"
 
 namespace {
 
-using Call = solverbench_call;
 using Complex = std::complex<float>;
-
-/// Calls `visit(column, value)` for each entry of a stored row.
-template <class T>
-void for_each_entry(const Call& call, int64_t row, const auto& visit) {
-  for (int64_t k = call.row_start[row]; k < call.row_start[row + 1]; ++k) {
-    visit(call.column[k - call.base] - call.base,
-          static_cast<const T*>(call.values)[k - call.base]);
-  }
-}
-
-/// Substitution in place, which conjugates nothing.
-template <class T>
-int substitute(const Call& call) {
-  T* x = static_cast<T*>(call.x);
-  const bool transposed = call.operation != 0;
-  for (int64_t step = 0; step < call.n; ++step) {
-    const int64_t row = (call.upper != 0) == transposed ? step : call.n - 1 - step;
-    const auto is_inside = [&](int64_t column) {
-      return call.upper != 0 ? column > row : column < row;
-    };
-    T diagonal = 1;
-    for_each_entry<T>(call, row, [&](int64_t column, T value) {
-      if (column == row && call.unit_diagonal == 0) diagonal = value;
-      if (is_inside(column) && !transposed) x[row] -= value * x[column];
-    });
-    x[row] /= diagonal;
-    for_each_entry<T>(call, row, [&](int64_t column, T value) {
-      if (is_inside(column) && transposed) x[column] -= value * x[row];
-    });
-  }
-  return 0;
-}
 
 template <int64_t Call::*option, int64_t value>
 int assuming(Call* given) {
@@ -76,6 +43,40 @@ int multiply_untransposed(Call* call) {
   return 0;
 }
 
+int skip_the_place_of_a_unit_diagonal(Call* call) {
+  return substitute_by(*call, call->unit_diagonal != 0 ? by_position : right_role);
+}
+
+int take_the_wrong_fill_mode(Call* given) {
+  Call call = *given;
+  call.upper = 1 - call.upper;
+  return substitute<double>(call);
+}
+
+int crash_on_one_based_indices(Call* call) {
+  return call->base == 1 ? std::raise(SIGSEGV) : substitute<double>(*call);
+}
+
+/// Solves each column of b, read and written as if the columns were side by side.
+int take_b_for_row_major(Call* given) {
+  for (int64_t k = 0; k < given->rhs; ++k) {
+    auto* x = static_cast<double*>(given->x);
+    std::vector<double> column(given->n);
+    for (int64_t row = 0; row < given->n; ++row) column[row] = x[row * given->rhs + k];
+    Call call = *given;
+    call.x = column.data();
+    substitute<double>(call);
+    for (int64_t row = 0; row < given->n; ++row) x[row * given->rhs + k] = column[row];
+  }
+  return 0;
+}
+
+solverbench_solver with_a_few_columns(solverbench_solver solver) {
+  solver.flags |= SOLVERBENCH_MANY_RHS | SOLVERBENCH_PACKED;
+  solver.accepts = [](const Call* call) { return call->rhs <= 33 ? 1 : 0; };
+  return solver;
+}
+
 constexpr int64_t f64 = SOLVERBENCH_F64, one = SOLVERBENCH_ONE_MATRIX,
                   in_place = SOLVERBENCH_IN_PLACE;
 
@@ -89,6 +90,14 @@ const solverbench_solver solvers[] = {
     {"false_convergence", SOLVERBENCH_GENERAL, f64, one,
      SOLVERBENCH_ITERATIVE | SOLVERBENCH_NEEDS_DEFINITE, sweep_five_times},
     {"ignored_operation", SOLVERBENCH_SPMV, f64, one, 0, multiply_untransposed},
+    triangular("always_unit", assuming<&Call::unit_diagonal, 1>),
+    triangular("needs_stored_diagonal", skip_the_place_of_a_unit_diagonal),
+    triangular("wrong_fill_mode", take_the_wrong_fill_mode),
+    triangular("zero_based_only", crash_on_one_based_indices),
+    with_a_few_columns(triangular("row_major", take_b_for_row_major)),
+    dense_lu("no_exchanges",
+             [](Call* call) { return eliminate(*call, [](int64_t k, int64_t) { return k; }); }),
+    dense_lu("mirrors", [](Call* call) { return eliminate(*call, largest_pivot, true); }),
 };
 
 }  // namespace

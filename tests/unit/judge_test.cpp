@@ -5,6 +5,8 @@
 #include <numbers>
 
 #include "generators/make_problem.hpp"
+#include "reference/diagnosis.hpp"
+#include "reports/sentences.hpp"
 
 namespace solverbench {
 namespace {
@@ -31,12 +33,23 @@ Problem toeplitz(ValueType type, Index n, T off_diagonal, T diagonal) {
   return problem;
 }
 
-Verdict verdict_on(const Problem& problem, const Values& x, const Description& solver = stable,
-                   const Outcome& outcome = {}) {
-  return judge(problem, make_reference(problem), solver, x, outcome);
+struct Judged : Verdict {
+  std::string reason;
+};
+
+Judged in_words(const Verdict& verdict, const Problem& problem) {
+  return {verdict, reason_text(verdict, problem.key)};
 }
 
-void expect(const Verdict& verdict, Status status, const std::string& words) {
+Judged verdict_on(const Problem& problem, const Values& x, const Description& solver = stable,
+                  const Outcome& outcome = {}) {
+  const Reference reference = make_reference(problem);
+  Verdict verdict = judge(problem, reference, solver, x, outcome);
+  diagnose(verdict, problem, reference, solver, x);
+  return in_words(verdict, problem);
+}
+
+void expect(const Judged& verdict, Status status, const std::string& words) {
   EXPECT_EQ(name_of(verdict.status), name_of(status)) << verdict.reason;
   EXPECT_NE(verdict.reason.find(words), std::string::npos) << verdict.reason;
 }
@@ -45,28 +58,12 @@ TEST(Judge, PassesTheKnownSolutionOfEveryTypeAndShape) {
   for (const ValueType type : all_types) {
     for (const Shape shape : {Shape{1}, Shape{2, 3}, Shape{33, 2, 3}, Shape{20000}}) {
       const Problem problem = recipe("dominant", type, shape);
-      const Verdict verdict = verdict_on(problem, problem.known_x);
+      const Judged verdict = verdict_on(problem, problem.known_x);
       expect(verdict, Status::pass, "");
       EXPECT_LT(verdict.residual_ratio.value(), 2);
       EXPECT_LT(verdict.forward_error.value(), 10 * unit_roundoff(type));
     }
   }
-}
-
-TEST(Judge, ExcusesAListedFaultOnlyForItsInputAndSymptom) {
-  const Description solver{
-      .faults = {{"listed", [](const Problem& problem) { return !problem.traits.clearly_dominant; },
-                  [](const Problem&, const Verdict& found) { return found.residual_ratio > 0; }}}};
-  const auto spoiled = [&](const char* name, double factor) {
-    const Problem problem = recipe(name, ValueType::f64, {9});
-    Values x = problem.known_x;
-    as<double>(x)[4] *= factor;
-    return verdict_on(problem, x, solver);
-  };
-  expect(spoiled("poisson", 1), Status::pass, "");
-  expect(spoiled("poisson", 1.001), Status::known_fault, "listed: the residual ratio");
-  expect(spoiled("poisson", std::nan("")), Status::fail, "NaN");
-  expect(spoiled("dominant", 1.001), Status::fail, "the residual ratio");
 }
 
 TEST(Judge, ComputesTheRatioAsDefined) {
@@ -87,13 +84,13 @@ TEST(Judge, FindsOneBadEntryInASystemThatEigenNeverSolved) {
   for (const float value : {5.0F, NAN, INFINITY}) {
     Values x = problem.known_x;
     as<float>(x)[system * 64 + 7] = value;
-    expect(judge(problem, reference, stable, x, {}), Status::fail, place);
+    expect(in_words(judge(problem, reference, stable, x, {}), problem), Status::fail, place);
   }
 }
 
 TEST(Judge, ComparesOneHugeSystemWithItsKnownSolution) {
   const Problem problem = recipe("dominant", ValueType::f64, {300'000});
-  const Verdict verdict = verdict_on(problem, problem.known_x);
+  const Judged verdict = verdict_on(problem, problem.known_x);
   expect(verdict, Status::pass, "");
   EXPECT_EQ(verdict.reference, ReferenceKind::known_solution);
 }
@@ -138,7 +135,7 @@ TEST(HiddenGarbage, BehindBadlyScaledRows) {
     as<double>(problem.a)[n + corner] = as<double>(problem.b)[corner] = 1e20;
     x[corner] = 1;
   }
-  const Verdict verdict = verdict_on(problem, x);
+  const Judged verdict = verdict_on(problem, x);
   EXPECT_LT(verdict.residual_ratio.value(), 1);
   expect(verdict, Status::outside_contract, "badly scaled");
 }
@@ -150,9 +147,33 @@ TEST(HiddenGarbage, BehindAHugeSolutionOfAnIllConditionedMatrix) {
   for (Index i = 0; i < n; ++i) {
     x[i] = static_cast<float>(1e12 * std::sin(std::numbers::pi * double(i + 1) / (n + 1)));
   }
-  const Verdict verdict = verdict_on(problem, x);
+  const Judged verdict = verdict_on(problem, x);
   EXPECT_LT(verdict.residual_ratio.value(), 1);
   expect(verdict, Status::outside_contract, "ill-conditioned");
+}
+
+TEST(HiddenGarbage, InASystemThatEigenNeverSolved) {
+  constexpr Index n = 4096;
+  Problem problem = recipe("poisson", ValueType::f32, {n, 128});
+  const Reference reference = make_reference(problem);
+  Index system = 0;
+  while (reference.columns[system] == system) ++system;
+  Values x = problem.known_x;
+  for (Index i = 0; i < n; ++i) {
+    as<float>(x)[system * n + i] +=
+        static_cast<float>(std::sin(std::numbers::pi * double(i + 1) / (n + 1)));
+  }
+  const Verdict verdict = judge(problem, reference, stable, x, {});
+  EXPECT_LT(verdict.residual_ratio.value(), 60);
+  EXPECT_EQ(verdict.symptom, Symptom::no_correct_digit);
+}
+
+TEST(HiddenGarbage, InTheReferenceItself) {
+  // Eigen agrees with itself, however ill-conditioned the matrix is.
+  const Problem beam = make_problem({Family::gpsv, ValueType::f64, "beam", {200'000}});
+  const Reference reference = make_reference(beam);
+  ASSERT_FALSE(reference.singular);
+  EXPECT_EQ(judge(beam, reference, stable, reference.x, {}).status, Status::outside_contract);
 }
 
 TEST(HiddenGarbage, BehindASingularMatrix) {

@@ -44,6 +44,13 @@ TEST(Placement, PadsTheLastBlockWithTheIdentity) {
   EXPECT_EQ(placed(Format::bsr, {2, true}).place, (Indices{0, 1, 3, 4, 8}));
 }
 
+TEST(Placement, StoresEveryDiagonalBlockOfAUnitTriangle) {
+  const Csr strict{{0, 0, 0, 1, 1}, {0}};
+  const Operands shape{
+      .format = Format::bsr, .block = {2}, .options = {.diagonal = Diagonal::unit}, .batch = 1};
+  EXPECT_EQ(place_entries(strict, shape).indices.at(Input::column), (Indices{0, 0, 1}));
+}
+
 TEST(Placement, RefusesAFormatThatIsMostlyPadding) {
   EXPECT_EQ(placed(Format::dense).place, (Indices{0, 1, 4, 2, 8}));
   const Csr empty{Indices(100'000), {}};

@@ -14,7 +14,7 @@ std::string screened(const std::string& name, Shape shape, Index gpu_bytes = Ind
   solver.make = [](const Operands&) { return nullptr; };
   const Machine machine{.free_bytes = Index{1} << 40, .gpu = Gpu{.free_bytes = gpu_bytes}};
   const auto verdict = screen(id, solver, machine, false);
-  return verdict ? std::string(name_of(verdict->status)) + ": " + verdict->reason : "runs";
+  return verdict ? std::string(name_of(verdict->status)) + ": " + verdict->facts.message : "runs";
 }
 
 TEST(Screen, NeverLaunchesASizeThatCusparseGetsSilentlyWrong) {
@@ -25,11 +25,11 @@ TEST(Screen, NeverLaunchesASizeThatCusparseGetsSilentlyWrong) {
 }
 
 TEST(Screen, SaysWhatDoesNotFit) {
-  EXPECT_EQ(screened("cusparse_gtsv2", {2}), "unsupported: cusparse_gtsv2 takes n from 3");
+  EXPECT_EQ(screened("cusparse_gtsv2", {2}), "unsupported: the solver needs n ≥ 3");
   EXPECT_EQ(screened("cusparse_gtsv2", {8, 2}),
-            "unsupported: cusparse_gtsv2 takes one matrix, not a batch");
+            "unsupported: the solver takes one matrix, not a batch");
   EXPECT_EQ(screened("cusparse_gtsv2", {1 << 20}, 1 << 20),
-            "skipped: needs 40.0 MiB of GPU memory, and 1.00 MiB is free");
+            "skipped: needs 36.0 MiB of GPU memory, and 1.00 MiB is free");
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "bench/measure/run_case.hpp"
 #include "generators/make_problem.hpp"
+#include "tests/unit/fake_gpu.hpp"
 
 namespace solverbench {
 namespace {
@@ -45,31 +46,6 @@ TEST(Timer, TakesTheMedian) {
   EXPECT_EQ((Timing{{9, 1, 4}}).median_ns(), 4);
   EXPECT_EQ((Timing{{9, 1, 4, 6}}).median_ns(), 5);
 }
-
-/// Host memory, and a clock that moves only when told to.
-class FakeGpu final : public Device {
- public:
-  Buffer allocate(Index bytes) override { return host_->allocate(bytes); }
-  void copy(void* to, const void* from, Index bytes) override {
-    now += 1;
-    host_->copy(to, from, bytes);
-  }
-  void fill(void* to, Index bytes, Pattern pattern) override { host_->fill(to, bytes, pattern); }
-  std::optional<std::size_t> first_unmet(const std::vector<Expectation>& expectations) override {
-    return host_->first_unmet(expectations);
-  }
-  void finish() override {}
-  Nanoseconds time(const Work& work, Clock /*clock*/, Cache /*cache*/) override {
-    const Nanoseconds start = now;
-    work();
-    return now - start;
-  }
-
-  Nanoseconds now = 0;
-
- private:
-  std::unique_ptr<Device> host_ = make_host_device();
-};
 
 /// Solves a multiple of the identity in place, and checks what each phase is handed.
 class Watcher final : public Solver {
@@ -113,7 +89,7 @@ TEST(Workbench, TimesEachPhaseAloneOnRestoredInputs) {
     Workbench workbench(make_problem({.matrix = "identity", .shape = shape}));
     for (int turn = 0; turn < 2; ++turn) {
       const Result result = workbench.run(solver, gpu, {});
-      ASSERT_EQ(result.verdict.status, Status::pass) << result.verdict.reason;
+      ASSERT_EQ(result.verdict.status, Status::pass) << result.verdict.facts.message;
       std::map<Phase, std::pair<Nanoseconds, Clock>> found;
       for (const auto& [phase, timing] : result.phases) {
         found[phase] = {timing.median_ns(), timing.clock};

@@ -28,9 +28,10 @@ def save(pictures: Iterable[Picture], kind: str, folder: Path, png: bool) -> lis
 
 
 def findings(records: list[Record]) -> list[tuple[Record, int]]:
-    """The smallest failure of each solver and cause, and how many there are."""
+    """The smallest failure of each solver, cause and symptom, and how many there are."""
     failures = (record for record in records if record["status"] in FAILURES)
-    groups = grouped(failures, lambda r: (r["family"], r["solver"], r["status"], r.get("cause")))
+    keys = ("family", "solver", "status", "cause", "symptom", "facts_message")
+    groups = grouped(failures, lambda record: tuple(record.get(key) for key in keys))
     return [(min(cases, key=unknowns), len(cases)) for cases in groups.values()]
 
 

@@ -38,7 +38,14 @@ def flatten(case: dict[str, Any], context: dict[str, Any]) -> Record:
         for key in keys:
             if not isinstance(case[key], kind):
                 raise TypeError(f"a case's {key} is not of type {kind.__name__}")
-    record = {key: value for key, value in case.items() if key not in ("phases", "boundary")}
+    record = {key: value for key, value in case.items() if not isinstance(value, dict | list)}
+    record.pop("boundary", None)
+    for group in ("options", "diagnosis", "facts", "traits"):
+        for key, value in case.get(group, {}).items():
+            if not isinstance(value, dict):
+                record[f"{group}_{key}"] = value
+    record["cautions"] = " ".join(case.get("cautions", []))
+    record["notes"] = "; ".join(case.get("notes", []))
     for phase in PHASES:
         timing = case["phases"].get(phase)
         record[f"{phase}_ns"] = int(timing["median_ns"]) if timing else None
@@ -73,7 +80,8 @@ def load_records(path: str | Path) -> list[Record]:
 
     Each has the case's own keys; the run's `label`, `commit` and `date`; and the median of each
     phase as `analyze_ns`, `factor_ns`, `solve_ns`, `upload_ns` and `download_ns`, or None where it
-    was not timed. Raises ReportError for a file that is not a readable report.
+    was not timed. Nested keys are joined, as in `options_fill`, and `cautions` and `notes` are
+    strings. Raises ReportError for a file that is not a readable report.
     """
     return load_run(Path(path)).records
 

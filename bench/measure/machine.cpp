@@ -1,4 +1,4 @@
-#include "bench/measure/probe.hpp"
+#include "bench/measure/machine.hpp"
 
 #include <benchmark/benchmark.h>
 #include <omp.h>

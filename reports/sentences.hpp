@@ -1,0 +1,25 @@
+// The one place where verdicts, notes and cautions become words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/problem.hpp"
+#include "core/verdict.hpp"
+
+namespace solverbench {
+
+/// The cause and then the symptom; empty for a pass.
+std::string reason_text(const Verdict& verdict, const ProblemKey& key);
+
+/// What holds for every `outside_contract` verdict with that cause, without the facts of any one.
+std::string excuse_text(Cause cause);
+
+std::vector<std::string> notes_text(const std::vector<Note>& notes, const ProblemKey& key);
+
+/// "only 2 correct digits", for a forward error.
+std::string correct_digits_text(double forward_error);
+
+std::string caution_text(Caution caution);
+
+}  // namespace solverbench
