@@ -4,7 +4,7 @@ project(solverbench VERSION 1.0.0 LANGUAGES C CXX)
 option(SOLVERBENCH_CUDA "Build the GPU solvers, where a CUDA Toolkit is found" ON)
 option(SOLVERBENCH_DEPRECATED "Build the routines that NVIDIA has deprecated, where they exist" ON)
 option(SOLVERBENCH_TESTS "Build the tests" OFF)
-option(SOLVERBENCH_UNITY "Compile each folder as one unit: faster once, slower after an edit" ON)
+option(SOLVERBENCH_UNITY "Compile each folder as one unit: faster once, slower after an edit" OFF)
 option(SOLVERBENCH_WERROR "Treat warnings as errors" OFF)
 set(SOLVERBENCH_SANITIZE "" CACHE STRING "The value of -fsanitize, if any")
 
@@ -29,26 +29,29 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 include(cmake/warnings.cmake)
+include(cmake/available.cmake)
+
+find_program(CCACHE ccache)
+foreach(language C CXX CUDA)
+  if(CCACHE AND NOT DEFINED CMAKE_${language}_COMPILER_LAUNCHER)
+    set(CMAKE_${language}_COMPILER_LAUNCHER "${CCACHE}")
+  endif()
+endforeach()
 
 # Ninja compiles in this order: the longest units first, so that no core idles at the end.
 add_subdirectory(reference)
 if(SOLVERBENCH_HAS_CUDA)
   add_subdirectory(kernels)
 endif()
-foreach(folder bench reports solvers generators core)
+foreach(folder bench reports solvers generators files core)
   add_subdirectory(${folder})
 endforeach()
 
 # Most files repeat their neighbours' templates, and compile twice as fast together.
-foreach(part core generators reference reports solvers measure bench)
+foreach(part core files generators reference reports solvers measure bench)
   set_target_properties(solverbench_${part} PROPERTIES
     UNITY_BUILD ${SOLVERBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
-# No loop over a matrix lies in these two, and -Og saves them two fifths of their compile time.
-if(NOT SOLVERBENCH_SANITIZE)
-  target_compile_options(solverbench_reports PRIVATE $<$<CONFIG:Release>:-Og>)
-  target_compile_options(solverbench_bench PRIVATE $<$<CONFIG:Release>:-Og>)
-endif()
 
 include(cmake/install.cmake)
 

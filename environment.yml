@@ -13,11 +13,12 @@ dependencies:
   - cuda-version>=12.8
   - cuda-nvcc
   - cuda-cudart-static
+  - cuda-nvtx-dev
   - libcublas-dev
   - libcusolver-dev
   - libcusparse-dev
   - libnvjitlink-dev
-  - libcudss-dev=0.7
+  - libcudss-dev>=0.7
   - benchmark
   - cli11
   - eigen

@@ -17,27 +17,26 @@ add_library(solverbench_measure STATIC
 )
 target_link_libraries(solverbench_measure
   PUBLIC solverbench_generators solverbench_reference solverbench_reports solverbench_solvers
-  PRIVATE benchmark::benchmark)
+  PRIVATE benchmark::benchmark ${CMAKE_DL_LIBS})
 target_compile_definitions(solverbench_measure PUBLIC
   SOLVERBENCH_VERSION="${PROJECT_VERSION}" SOLVERBENCH_EIGEN_VERSION="${Eigen3_VERSION}")
 if(SOLVERBENCH_HAS_CUDA)
   target_sources(solverbench_measure PRIVATE measure/device_kernels.cu)
-endif()
-if(SOLVERBENCH_HAS_CUDSS)
-  target_compile_definitions(solverbench_measure PRIVATE SOLVERBENCH_HAS_CUDSS)
-  target_include_directories(solverbench_measure SYSTEM PRIVATE "${cudss_INCLUDE_DIR}")
 endif()
 
 # A library, so that the tests can run the same command with solvers of their own.
 add_library(solverbench_bench STATIC
   command_line.cpp
   commands/check.cpp
+  commands/compare.cpp
+  commands/export.cpp
   commands/generate.cpp
+  commands/history.cpp
   commands/inspect.cpp
+  commands/merge.cpp
   commands/run.cpp
   commands/show.cpp
   commands/solvers.cpp
-  commands/tracking.cpp
   flags.cpp
   plan/filter.cpp
   plan/lists.cpp
@@ -59,7 +58,7 @@ add_library(solverbench_bench STATIC
   run/cautions.cpp
   run/context.cpp
   run/controls.cpp
-  run/expectations.cpp
+  run/expected_faults.cpp
   run/progress.cpp
   run/runner.cpp
   run/save_findings.cpp

@@ -74,7 +74,7 @@ void add_system(CLI::App& app, Selection& selection) {
   add_parsed(app, "--n", "LIST", selection.n, parse_sizes, "Rows");
   add_parsed(app, "--batch", "LIST", selection.batch, parse_sizes, "Systems in a batch");
   add_parsed(app, "--type", "f32,f64,c64,c128", selection.types, parse_types, "Value types");
-  add_choice(app, "--fill", selection.options.fill, "Solve with this triangle of the matrix");
+  add_choice(app, "--fill", selection.options.triangle, "Solve with this triangle of the matrix");
   add_choice(app, "--diag", selection.options.diagonal,
              "Take the triangle's diagonal as it is stored, or as ones");
   add_choice(
@@ -130,6 +130,7 @@ void add_flags(CLI::App& app, ShowOptions& options) {
   app.add_option("report", options.report, "REPORT.json")->required();
   add_filter(app, options.filter);
   app.add_flag("--all", options.all, "Rank every shape in full");
+  add_choice(app, "--format", options.format, "The output");
 }
 
 void add_flags(CLI::App& app, InspectOptions& options) {

@@ -9,7 +9,7 @@ namespace solverbench {
 
 struct Case {
   ProblemKey problem;
-  Family family = Family::gtsv;  ///< The solver's, which may be wider than the problem's.
+  Family family{};  ///< The solver's, which may be wider than the problem's.
   std::string solver;
   Index entries = 0;  ///< About as many as one matrix stores; known before it is made.
 };

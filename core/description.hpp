@@ -10,34 +10,52 @@
 #include <vector>
 
 #include "core/float_mode.hpp"
+#include "core/input.hpp"
 #include "core/known_fault.hpp"
+#include "core/record.hpp"
 #include "core/solver.hpp"
 
 namespace solverbench {
 
-/// The arrays that a solver is given. The diagonals have cuSPARSE's names, from the lowest up.
-/// x is an input only to a product.
-enum class Input { ds, dl, d, du, dw, row_start, row, column, values, b, x };
-constexpr auto names(Input) {
-  return std::array{"ds", "dl", "d", "du", "dw", "row_start", "row", "column", "values", "b", "x"};
-}
+enum class Library { cusparse, cusolver, cublas, cudss, native, lapack, eigen, plugin };
 
-/// The diagonal that lies `offset` places above the main one.
-constexpr Input diagonal_input(Index offset) {
-  return static_cast<Input>(static_cast<Index>(Input::d) + offset);
-}
+enum class Factorization { cholesky, ldlt, lu, qr };
+enum class Iteration { cg, bicgstab };
+/// `by_columns` is minimum degree on A + Aᵀ or on AᵀA, whichever gives less fill-in.
+enum class Ordering { natural, band_reducing, minimum_degree, nested_dissection, by_columns };
 
-enum class Factorization { cholesky, lu, qr };
-/// `by_columns` is minimum degree on A + Aᵀ or on AᵀA, whichever fills less.
-enum class Ordering { natural, band_reducing, minimum_degree, by_columns };
+/// How a sparse solver works. Suites go by this to leave out what would take too long.
+struct Algorithm {
+  std::optional<Factorization> factorization;
+  std::optional<Ordering> ordering;
+  std::optional<Iteration> iteration;
+  bool schedules_levels = false;
+};
+
+/// How a solver takes its arrays.
+struct Interface {
+  Format format = Format::band;
+  Block block;
+  std::optional<Layout> layout;  ///< Of a batch; none where it takes one matrix a call.
+  /// Whether a matrix may have several right-hand sides. A batched routine that takes only one
+  /// is given a copy of the matrix for each.
+  bool many_rhs = false;
+  bool packed = false;  ///< It takes no stride, so its columns never have gaps.
+};
+
+/// What it needs of a matrix. Without dominance it still runs, but promises nothing. Without one of
+/// the others, it is not run.
+struct Needs {
+  bool dominant = false, full_diagonal = false, hermitian = false, positive_definite = false;
+};
 
 /// Keeps a direct solver from a matrix on which it would run for minutes.
-struct FillLimit {
+struct FillInLimit {
   Factorization factorization;
   Ordering ordering;
   Index operations;
 
-  auto operator<=>(const FillLimit&) const = default;  // NOLINT(modernize-use-nullptr)
+  auto operator<=>(const FillInLimit&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 struct Limits {
@@ -47,7 +65,7 @@ struct Limits {
   Index min_n = 1, max_n = int_max;
   Index max_columns = int_max;
   Index max_unknowns = std::numeric_limits<Index>::max();
-  std::optional<FillLimit> fill;
+  std::optional<FillInLimit> fill_in;
 };
 
 /// A dense baseline on more would take longer than all the sparse solvers together.
@@ -60,23 +78,17 @@ struct Description {
 
   std::string name;
   std::string routine;  ///< As its library spells it, with <t> for the letter of the type.
-  std::string plugin;   ///< The path of the plug-in that it came from, if it did.
-  Family family = Family::gtsv;
+  Library library = Library::plugin;
+  std::string plugin;  ///< The path of the plug-in that it came from, if it did.
+  Family family{};
   Processor device = Processor::gpu;
   bool needs_driver = false;  ///< It runs on the CPU, but its library starts only beside a GPU.
-  Format format = Format::band;
-  Block block;
-  /// How it takes a batch; none where it takes one matrix a call.
-  std::optional<Layout> layout;
-  /// Whether a matrix may have several right-hand sides. A batched routine that takes only one
-  /// is given a copy of the matrix for each.
-  bool many_rhs = false;
-  bool packed = false;     ///< It takes no stride, so its columns never have gaps.
+  Interface takes;
   bool pivots = false;     ///< Stable without dominance.
   bool iterative = false;  ///< Held to the tolerance, not to the residual limit.
-  /// Without dominance it still runs, but promises nothing. Without another, it is not run.
-  Traits needs;
+  Needs needs;
   bool reports_zero_column = false;
+  Algorithm algorithm;
   Limits limits;
   std::set<Phase> phases = {Phase::solve};
   /// The phases that wait for the device or ignore the stream, and so need the wall clock.
@@ -87,16 +99,22 @@ struct Description {
   /// Empty where this build lacks the solver's library.
   Factory make;
 
-  bool repeats_matrix(const Shape& shape) const { return layout && !many_rhs && shape.rhs > 1; }
+  bool repeats_matrix(const Shape& shape) const {
+    return takes.layout && !takes.many_rhs && shape.rhs > 1;
+  }
 };
 
 using Catalog = std::vector<Description>;
+using SolverTest = std::function<bool(const Description&)>;
 
-/// Makes `Adapter<T>` for the operands' type. An adapter that is declared but not defined, for
-/// want of its library, gives an empty factory: its cases stay in the plan and are skipped.
-template <template <class> class Adapter>
+/// Makes `Adapter<T>` for the operands' type. Where its library is not `available`, the adapter is
+/// only declared and the factory is empty: its cases stay in the plan, and are skipped.
+template <template <class> class Adapter, bool available = true>
 Description::Factory factory(auto... settings) {
-  if constexpr (requires { sizeof(Adapter<double>); }) {
+  static_assert(
+      available == requires { sizeof(Adapter<double>); },
+      "the adapter's class must be inside an #if with the same condition");
+  if constexpr (available) {
     return [settings...](const Operands& operands) {
       return with_type(operands.type, [&]<class T>(T) -> std::unique_ptr<Solver> {
         return std::make_unique<Adapter<T>>(operands, settings...);

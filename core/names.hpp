@@ -28,4 +28,11 @@ constexpr std::optional<Enum> from_name(std::string_view name) {
   return static_cast<Enum>(found - known.begin());
 }
 
+template <Named Enum>
+constexpr auto every() {
+  std::array<Enum, names(Enum{}).size()> all{};
+  for (std::size_t k = 0; k < all.size(); ++k) all.at(k) = static_cast<Enum>(k);
+  return all;
+}
+
 }  // namespace solverbench

@@ -4,24 +4,12 @@
 #include <optional>
 #include <string>
 
-#include "core/value.hpp"
+#include "core/family.hpp"
 
 namespace solverbench {
 
-enum class Family { gtsv, gpsv, trsv, general, spmv };
-constexpr auto names(Family) { return std::array{"gtsv", "gpsv", "trsv", "general", "spmv"}; }
-
-constexpr bool is_banded(Family family) { return family == Family::gtsv || family == Family::gpsv; }
-
-/// The number of diagonals on each side of a banded family's main one.
-constexpr Index half_width_of(Family family) { return family == Family::gpsv ? 2 : 1; }
-
-/// Of a batch in memory: its systems run along the first, the last or the middle axis of a grid.
-enum class Layout { strided, interleaved, middle };
-constexpr auto names(Layout) { return std::array{"strided", "interleaved", "middle"}; }
-
-enum class Fill { lower, upper };
-constexpr auto names(Fill) { return std::array{"lower", "upper"}; }
+enum class Triangle { lower, upper };
+constexpr auto names(Triangle) { return std::array{"lower", "upper"}; }
 
 enum class Diagonal { stored, unit };
 constexpr auto names(Diagonal) { return std::array{"stored", "unit"}; }
@@ -31,7 +19,7 @@ enum class Operation { n, t, c };
 constexpr auto names(Operation) { return std::array{"n", "t", "c"}; }
 
 struct Options {
-  Fill fill = Fill::lower;
+  Triangle triangle = Triangle::lower;
   Diagonal diagonal = Diagonal::stored;
   Operation operation = Operation::n;
   Index base = 0;  ///< Of the indices.
@@ -42,19 +30,21 @@ struct Options {
   bool operator==(const Options&) const = default;
 
   /// Whether the triangle is the lower one once the operation has acted.
-  bool acts_as_lower() const { return (fill == Fill::lower) == (operation == Operation::n); }
+  bool acts_as_lower() const {
+    return (triangle == Triangle::lower) == (operation == Operation::n);
+  }
 
   /// Without the options that the family lacks.
   Options within(Family family) const {
-    if (family == Family::trsv) return *this;
-    if (family == Family::spmv) return {.operation = operation, .base = base, .gap = gap};
+    if (is_triangular(family)) return *this;
+    if (facts_of(family).has_operation) return {.operation = operation, .base = base, .gap = gap};
     return {.gap = gap};
   }
 };
 
 /// Some of the options: those that flags gave, or that a case's name shows.
 struct ChosenOptions {
-  std::optional<Fill> fill;
+  std::optional<Triangle> triangle;
   std::optional<Diagonal> diagonal;
   std::optional<Operation> operation;
   std::optional<Index> base, gap;
@@ -63,14 +53,14 @@ struct ChosenOptions {
 
   /// `options`, with the chosen ones in place of its own.
   Options over(const Options& options) const {
-    return {fill.value_or(options.fill), diagonal.value_or(options.diagonal),
+    return {triangle.value_or(options.triangle), diagonal.value_or(options.diagonal),
             operation.value_or(options.operation), base.value_or(options.base),
             gap.value_or(options.gap)};
   }
 
   /// Calls `visit(name, value)` for each one that is chosen, in the order of a case's name.
   void for_each(const auto& visit) const {
-    if (fill) visit("fill", std::string(name_of(*fill)));
+    if (triangle) visit("fill", std::string(name_of(*triangle)));
     if (diagonal) visit("diag", std::string(name_of(*diagonal)));
     if (operation) visit("op", std::string(name_of(*operation)));
     if (base) visit("base", std::to_string(*base));
@@ -86,7 +76,7 @@ inline ChosenOptions shown_options(const Options& given, Family family) {
   const auto unless_default = [&](auto member) {
     return options.*member == defaults.*member ? std::nullopt : std::optional(options.*member);
   };
-  return {family == Family::trsv ? std::optional(options.fill) : std::nullopt,
+  return {is_triangular(family) ? std::optional(options.triangle) : std::nullopt,
           unless_default(&Options::diagonal), unless_default(&Options::operation),
           unless_default(&Options::base), unless_default(&Options::gap)};
 }

@@ -28,7 +28,8 @@ template <class T>
 T entry_at(const Problem& problem, Index matrix, Index row, Index column) {
   const auto& a = std::get<std::vector<T>>(problem.a);
   if (const auto* band = std::get_if<Band>(&problem.pattern)) {
-    return a[band->place(problem.matrices, problem.key.shape.n, matrix, row, column)];
+    return band->has_diagonal(column - row) ? a[problem.place_in_band(matrix, row, column - row)]
+                                            : T{};
   }
   const Csr& csr = std::get<Csr>(problem.pattern);
   const auto last = csr.column.begin() + csr.row_start[row + 1];
@@ -116,7 +117,7 @@ Traits find_traits(const Problem& problem) {
 
 Index least_bytes_moved(const Problem& problem) {
   const Shape& shape = problem.key.shape;
-  const Index vectors = (problem.key.family == Family::spmv ? 3 : 2) * shape.n * shape.columns();
+  const Index vectors = (is_product(problem.key.family) ? 3 : 2) * shape.n * shape.columns();
   const Index size = size_of(problem.key.type);
   if (const auto* band = std::get_if<Band>(&problem.pattern)) {
     return (band->diagonals() * shape.n * shape.batch + vectors) * size;

@@ -10,6 +10,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/layout.hpp"
 #include "core/options.hpp"
 
 namespace solverbench {
@@ -39,7 +40,7 @@ auto& size_along(auto& shape, Dimension dimension) {
 
 /// All that is needed to make a problem again.
 struct ProblemKey {
-  Family family = Family::gtsv;
+  Family family{};
   ValueType type = ValueType::f64;
   std::string matrix;  ///< A recipe, or the name of `matrix_file`; empty for `bench check`.
   Shape shape;
@@ -52,7 +53,7 @@ struct ProblemKey {
   bool operator==(const ProblemKey&) const = default;
 };
 
-/// What is true of every matrix of a problem, or what a solver needs to be true.
+/// What is true of every matrix of a problem.
 struct Traits {
   bool dominant = false;          ///< By rows, weakly, with no zero on the diagonal.
   bool clearly_dominant = false;  ///< By at least a hundredth of each diagonal entry.
@@ -64,16 +65,6 @@ struct Traits {
   bool tiny_subdiagonal = false;   ///< All below the diagonal is lost beside the largest entry.
   bool extreme_scale = false;      ///< The square of the largest entry leaves the type's range.
   double largest_entry = 0;        ///< In modulus.
-};
-
-/// One diagonal after another, from the lowest, and in each one matrix after another.
-/// The ends that lie outside the matrix are zero, but for those of a probe or of `bench check`.
-struct Band {
-  Index half_width = 1;
-  Index diagonals() const { return 2 * half_width + 1; }
-  Index place(Index matrices, Index n, Index matrix, Index row, Index column) const {
-    return ((column - row + half_width) * matrices + matrix) * n + row;
-  }
 };
 
 /// The index type of every library that takes a sparse matrix.
@@ -106,6 +97,14 @@ struct Problem {
   /// What is stored in place of a unit diagonal, for each row; empty where nothing is.
   std::vector<Complex> ignored_diagonal;
   Traits traits;
+
+  /// In `a`, a band has one diagonal after another, from the lowest, and in each one matrix after
+  /// another. The unused ends are zero, but for those of a probe or of `bench check`.
+  Index place_in_band(Index matrix, Index row, Index offset) const {
+    return ((offset + std::get<Band>(pattern).lower) * matrices + matrix) * key.shape.n + row;
+  }
+  /// The matrix of a system.
+  Index matrix_of(Index system) const { return matrices == 1 ? 0 : system; }
 };
 
 /// One column of b or x.
@@ -118,12 +117,12 @@ std::span<const T> column_of(const Values& values, Index n, Index column) {
 template <class T>
 void for_each_entry(const Problem& problem, Index system, Index row, auto&& visit) {
   const T* a = std::get<std::vector<T>>(problem.a).data();
-  const Index matrix = problem.matrices == 1 ? 0 : system;
-  const Index n = problem.key.shape.n;
+  const Index matrix = problem.matrix_of(system);
   if (const auto* band = std::get_if<Band>(&problem.pattern)) {
-    const Index last = std::min(n - 1, row + band->half_width);
-    for (Index column = std::max<Index>(0, row - band->half_width); column <= last; ++column) {
-      visit(column, a[band->place(problem.matrices, n, matrix, row, column)]);
+    for (Index offset = -band->lower; offset <= band->upper; ++offset) {
+      if (const auto column = band->column(problem.key.shape.n, row, offset)) {
+        visit(*column, a[problem.place_in_band(matrix, row, offset)]);
+      }
     }
   } else {
     const Csr& csr = std::get<Csr>(problem.pattern);

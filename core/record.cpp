@@ -22,4 +22,8 @@ Nanoseconds Result::time_of(std::initializer_list<Phase> wanted) const {
   return sum;
 }
 
+std::string Record::solver_label() const {
+  return family == problem_family ? solver : std::string(name_of(family)) + '/' + solver;
+}
+
 }  // namespace solverbench

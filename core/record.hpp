@@ -49,6 +49,7 @@ struct Result {
   std::optional<double> floor_ns;
   std::optional<Index> least_bytes;  ///< What the floor is made from.
   std::optional<Index> workspace_bytes;
+  std::optional<double> gpu_clock_mhz;  ///< Measured right after the last timed sample.
   /// Whether the answers for b and −b were each other's negation, bit for bit.
   std::optional<bool> repeatable;
   /// Whether a failure came back in a fresh process, where that was tried.
@@ -65,7 +66,8 @@ struct Result {
 /// One entry of a report's `cases`. It stands alone: reading it needs no list of solvers.
 struct Record {
   std::string name, problem;
-  Family family = Family::gtsv;
+  Family family{};          ///< The solver's.
+  Family problem_family{};  ///< Narrower, where a band is given to a general solver.
   std::string solver;
   ValueType type = ValueType::f64;
   std::string matrix;
@@ -81,6 +83,8 @@ struct Record {
   std::string reason;  ///< The verdict in words; empty for a pass.
   std::vector<std::string> notes;
 
+  /// The solver's name, after its family where that is not the problem's.
+  std::string solver_label() const;
   Status status() const { return result.verdict.status; }
   bool ran() const { return status() != Status::skipped && status() != Status::unsupported; }
 };

@@ -17,8 +17,7 @@ using Index = std::int64_t;
 
 enum class ValueType { f32, f64, c64, c128 };
 constexpr auto names(ValueType) { return std::array{"f32", "f64", "c64", "c128"}; }
-inline constexpr std::array all_types{ValueType::f32, ValueType::f64, ValueType::c64,
-                                      ValueType::c128};
+inline constexpr std::array all_types = every<ValueType>();
 
 using Complex = std::complex<double>;
 using Values = std::variant<std::vector<float>, std::vector<double>,
@@ -43,9 +42,10 @@ decltype(auto) with_type(ValueType type, auto&& function) {
       return function(double{});
     case ValueType::c64:
       return function(std::complex<float>{});
-    default:
-      return function(Complex{});
+    case ValueType::c128:
+      break;
   }
+  return function(Complex{});
 }
 
 inline Index size_of(ValueType type) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "core/value.hpp"
+#include "core/layout.hpp"
 
 namespace solverbench {
 
@@ -119,13 +119,6 @@ enum class Round {
   renewed   ///< With other values in the matrix, so that kept factors are wrong.
 };
 constexpr auto names(Round) { return std::array{"first", "timed", "negated", "renewed"}; }
-
-/// A row of one column of b or x.
-struct Place {
-  Index column = 0, row = 0;
-
-  bool operator==(const Place&) const = default;
-};
 
 /// A cause, with what its sentence names.
 struct Diagnosis {

@@ -6,8 +6,8 @@ namespace {
 
 /// A random row in which the entry `offset` places from the diagonal outweighs all the others.
 void row_led_by(Index offset, RowPlace& place, MatrixRow& row) {
-  const Index half_width = half_width_of(place.key.family);
-  for (Index k = -half_width; k <= half_width; ++k) {
+  const Band band = band_of(place.key.family);
+  for (Index k = -band.lower; k <= band.upper; ++k) {
     row.push_back({place.row + k, k == offset ? 0 : place.draw()});
   }
   lead_with(place.row + offset, place, row);
@@ -18,7 +18,7 @@ void needs_pivoting(RowPlace& place, MatrixRow& row) {
   const bool is_first_of_pair = place.row % 2 == 0;
   if (is_first_of_pair && place.row == place.n - 1) return dominant_band_row(place, row);
   row_led_by(is_first_of_pair ? 1 : -1, place, row);
-  row[row.size() / 2].value = 0;
+  row[band_of(place.key.family).lower].value = 0;
 }
 
 void poisson(RowPlace& place, MatrixRow& row) { set_band(place, row, {-1, 2, -1}); }
@@ -61,15 +61,15 @@ void dominant_band_row(RowPlace& place, MatrixRow& row) { row_led_by(0, place, r
 std::vector<Recipe> band_recipes() {
   const std::vector<Family> gtsv{Family::gtsv};
   const std::vector<Family> gpsv{Family::gpsv};
-  const std::vector<Family> both{Family::gtsv, Family::gpsv};
+  const std::vector<Family> banded = families_where(is_banded);
   return {
-      {"dominant", "random and diagonally dominant; every solver claims it", both,
+      {"dominant", "random and diagonally dominant; every solver claims it", banded,
        dominant_band_row},
-      {"needs_pivoting", "well conditioned, with a zero diagonal", both, needs_pivoting},
+      {"needs_pivoting", "well conditioned, with a zero diagonal", banded, needs_pivoting},
       {.name = "identity",
        .purpose = "with b = 0, 1, 2, ...; the plainest view of a launch bug",
-       .families = {Family::gtsv, Family::gpsv, Family::trsv, Family::general, Family::spmv},
-       .fill = identity,
+       .families = families_where([](Family) { return true; }),
+       .make_row = identity,
        .counting_solution = true},
       {"poisson", "(-1, 2, -1); its condition grows as n squared", gtsv, poisson},
       {"crank_nicolson", "a step of the heat equation or, if complex, of Schrodinger's", gtsv,

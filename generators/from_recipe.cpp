@@ -21,7 +21,7 @@ void for_each_row(const ProblemKey& key, const Recipe& recipe, Piece piece, cons
   for (place.row = piece.first; place.row < piece.last; ++place.row) {
     place.random = rows.at(place.row);
     entries.clear();
-    recipe.fill(place, entries);
+    recipe.make_row(place, entries);
     trim(place, entries);
     visit(place.row, entries);
   }
@@ -30,13 +30,13 @@ void for_each_row(const ProblemKey& key, const Recipe& recipe, Piece piece, cons
 template <class T>
 void fill_band(Problem& problem, const Recipe& recipe) {
   const Index n = problem.key.shape.n;
-  const Band band{half_width_of(problem.key.family)};
+  const Band band = band_of(problem.key.family);
   problem.pattern = band;
   auto& a = problem.a.emplace<std::vector<T>>(band.diagonals() * problem.matrices * n);
   for_each_piece(problem.matrices, n, [&](Piece piece) {
     for_each_row(problem.key, recipe, piece, [&](Index row, const MatrixRow& entries) {
       for (const auto& [column, value] : entries) {
-        a[band.place(problem.matrices, n, piece.column, row, column)] = round_to<T>(value);
+        a[problem.place_in_band(piece.column, row, column - row)] = round_to<T>(value);
       }
     });
   });
@@ -81,10 +81,9 @@ void fill_from_recipe(Problem& problem, const Recipe& recipe) {
 
 Index estimate_entries(const ProblemKey& key, const Recipe& recipe) {
   const Index n = key.shape.n;
-  if (is_banded(key.family)) return Band{half_width_of(key.family)}.diagonals() * n;
+  if (is_banded(key.family)) return band_of(key.family).diagonals() * n;
   constexpr Index longest_average_row = 10;
-  return recipe.name == "dense_triangle" && n <= recipe.max_n ? n * (n + 1) / 2
-                                                              : longest_average_row * n;
+  return recipe.is_dense && n <= recipe.max_n ? n * (n + 1) / 2 : longest_average_row * n;
 }
 
 std::optional<std::string> why_no_matrix(const ProblemKey& key, const Recipe& recipe) {

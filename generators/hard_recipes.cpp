@@ -65,9 +65,8 @@ void zero_column(RowPlace& place, MatrixRow& row) {
 }  // namespace
 
 std::vector<Recipe> hard_recipes() {
-  const std::vector<Family> solved{Family::gtsv, Family::gpsv, Family::trsv, Family::general};
-  std::vector<Family> all = solved;
-  all.push_back(Family::spmv);
+  const auto solved = families_where([](Family family) { return !is_product(family); });
+  const auto all = families_where([](Family) { return true; });
   return {
       {"diagonal", "random, with nothing off the diagonal", all, diagonal},
       {"ill_conditioned", "a condition near 1/sqrt(u)", solved, ill_conditioned},

@@ -6,10 +6,10 @@
 
 #include "core/errors.hpp"
 #include "core/parallel.hpp"
-#include "generators/diagonals_file.hpp"
+#include "files/diagonals_file.hpp"
+#include "files/plain_numbers.hpp"
+#include "files/text_reader.hpp"
 #include "generators/from_recipe.hpp"
-#include "generators/plain_numbers.hpp"
-#include "generators/text_reader.hpp"
 
 namespace solverbench {
 namespace {
@@ -27,17 +27,17 @@ void fill_from_matrix(Problem& problem, const SparseMatrix& matrix) {
   if (matrix.rows != n) refuse_changed_file(key.matrix_file);
   auto& a = problem.a.emplace<std::vector<T>>();
   if (is_banded(key.family)) {
-    const Band band = problem.pattern.emplace<Band>(Band{half_width_of(key.family)});
+    const Band band = problem.pattern.emplace<Band>(band_of(key.family));
     a.resize(band.diagonals() * n);
     matrix.for_each([&](Index row, Index column, Complex value) {
       if (value == 0.0) return;
-      if (std::abs(column - row) > band.half_width) refuse_changed_file(key.matrix_file);
-      a[band.place(1, n, 0, row, column)] = round_to<T>(value);
+      if (!band.has_diagonal(column - row)) refuse_changed_file(key.matrix_file);
+      a[problem.place_in_band(0, row, column - row)] = round_to<T>(value);
     });
     return;
   }
   Csr& csr = problem.pattern.emplace<Csr>();
-  const bool is_lower = key.options.fill == Fill::lower;
+  const bool is_lower = key.options.triangle == Triangle::lower;
   for (CsrIndex row = 0; row < n; ++row) {
     const auto add = [&](CsrIndex column, Complex value) {
       csr.column.push_back(column);
@@ -48,7 +48,7 @@ void fill_from_matrix(Problem& problem, const SparseMatrix& matrix) {
     for (Index k = matrix.pattern.row_start[row]; k < matrix.pattern.row_start[row + 1]; ++k) {
       const CsrIndex column = matrix.pattern.column[k];
       const bool in_triangle = column == row ? !is_unit : is_lower == (column < row);
-      if (key.family != Family::trsv || in_triangle) add(column, matrix.value(k));
+      if (!is_triangular(key.family) || in_triangle) add(column, matrix.value(k));
       if (is_unit && column == row) {
         problem.ignored_diagonal.resize(n);
         problem.ignored_diagonal[row] = matrix.value(k);
@@ -135,7 +135,7 @@ void refuse_overflow(const Values& values, std::string_view what, ValueType type
 }
 
 template <class T>
-void fill(Problem& problem) {
+void make_numbers(Problem& problem) {
   const ProblemKey& key = problem.key;
   const Recipe* recipe = key.matrix_file.empty() ? &recipe_named(key.matrix) : nullptr;
   problem.known_x = problem.y = std::vector<T>();
@@ -165,14 +165,14 @@ void fill(Problem& problem) {
     const SparseMatrix given = read_right_hand_sides(key.b_file, key.shape.n);
     if (given.cols != key.shape.rhs) refuse_changed_file(key.b_file);
     problem.b = columns_from(key, given);
-  } else if (key.family == Family::spmv) {
+  } else if (is_product(key.family)) {
     problem.b = make_x<T>(key, recipe != nullptr && recipe->counting_solution);
   } else if (!key.file_layout) {
     problem.known_x = make_x<T>(key, recipe != nullptr && recipe->counting_solution);
     problem.b = times_known_x<T>(problem);
   }
   refuse_overflow<T>(problem.b, "the right-hand side", key.type);
-  if (key.family == Family::spmv) problem.y = make_y<T>(problem);
+  if (is_product(key.family)) problem.y = make_y<T>(problem);
 }
 
 }  // namespace
@@ -204,7 +204,7 @@ Values columns_from(const ProblemKey& key, const SparseMatrix& given) {
 
 Problem make_problem(const ProblemKey& key) {
   Problem problem{.key = key};
-  with_type(key.type, [&]<class T>(T) { fill<T>(problem); });
+  with_type(key.type, [&]<class T>(T) { make_numbers<T>(problem); });
   problem.traits = find_traits(problem);
   return problem;
 }

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/problem.hpp"
-#include "generators/matrix_market.hpp"
+#include "files/matrix_market.hpp"
 
 namespace solverbench {
 

@@ -55,10 +55,10 @@ void set_band(const RowPlace& place, MatrixRow& row, std::initializer_list<Compl
 }
 
 void trim(const RowPlace& place, MatrixRow& row) {
-  const bool is_triangle = place.key.family == Family::trsv;
-  const Fill fill = place.key.options.fill;
-  const Index first = is_triangle && fill == Fill::upper ? place.row : 0;
-  const Index last = is_triangle && fill == Fill::lower ? place.row : place.n - 1;
+  const bool is_triangle = is_triangular(place.key.family);
+  const Triangle triangle = place.key.options.triangle;
+  const Index first = is_triangle && triangle == Triangle::upper ? place.row : 0;
+  const Index last = is_triangle && triangle == Triangle::lower ? place.row : place.n - 1;
   std::erase_if(row,
                 [&](const Entry& entry) { return entry.column < first || entry.column > last; });
 }

@@ -40,10 +40,11 @@ struct Recipe {
   std::string name;
   std::string purpose;
   std::vector<Family> families;
-  void (*fill)(RowPlace&, MatrixRow&) = nullptr;
+  void (*make_row)(RowPlace&, MatrixRow&) = nullptr;
   /// For what cannot be made a row at a time.
   std::vector<double> (*prepare)(RowPlace) = nullptr;
   Index max_n = Index{1} << 40;
+  bool is_dense = false;
   /// The known x is 0, 1, 2, … instead of random.
   bool counting_solution = false;
   /// Whether a triangle with a unit diagonal has entries there, which a solver must ignore.

@@ -94,9 +94,9 @@ void make_dominant(RowPlace& place, MatrixRow& row) {
 void scatter(RowPlace& place, MatrixRow& row, Index count) {
   Index first = 0;
   Index last = place.n - 1;
-  if (place.key.family == Family::trsv) {
-    (place.key.options.fill == Fill::lower ? last : first) = place.row;
-  } else if (place.key.family == Family::general) {
+  if (is_triangular(place.key.family)) {
+    (place.key.options.triangle == Triangle::lower ? last : first) = place.row;
+  } else if (is_general_solve(place.key.family)) {
     first = place.row - 2 * count;
     last = place.row + 2 * count;
   }
@@ -146,7 +146,7 @@ void levels(RowPlace& place, MatrixRow& row) {
   const Index count = std::min(place.parameter, place.n);
   const auto first_row_of = [&](Index level) { return (level * place.n + count - 1) / count; };
   const Index level =
-      place.row * count / place.n + (place.key.options.fill == Fill::lower ? -1 : 1);
+      place.row * count / place.n + (place.key.options.triangle == Triangle::lower ? -1 : 1);
   for (int k = 0; k < 4 && level >= 0 && level < count; ++k) {
     const Index first = first_row_of(level);
     row.push_back({first + place.random.below(first_row_of(level + 1) - first)});
@@ -182,7 +182,7 @@ std::vector<Recipe> sparse_recipes() {
       {.name = "strict_triangle",
        .purpose = "random; with --diag=unit, no diagonal entry is stored",
        .families = trsv,
-       .fill = random_sparse_row,
+       .make_row = random_sparse_row,
        .stores_unit_diagonal = false},
       {"incomplete_factor", "of the 2D Laplacian, as a preconditioner uses it", trsv,
        incomplete_factor, incomplete_pivots},
@@ -190,8 +190,9 @@ std::vector<Recipe> sparse_recipes() {
       {.name = "dense_triangle",
        .purpose = "every entry stored",
        .families = trsv,
-       .fill = dense_triangle,
-       .max_n = 8193},
+       .make_row = dense_triangle,
+       .max_n = 8193,
+       .is_dense = true},
       {"levels_K", "with K levels of dependence, as in levels_100", trsv, levels},
   };
 }

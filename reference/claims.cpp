@@ -1,6 +1,6 @@
 #include "reference/claims.hpp"
 
-#include "reference/fill.hpp"
+#include "reference/fill_in.hpp"
 #include "reference/methods.hpp"
 
 namespace solverbench {
@@ -37,7 +37,7 @@ bool Claims::find_definiteness() {
 }
 
 std::optional<std::string> Claims::why_refused(const Description& solver) {
-  const Traits& needs = solver.needs;
+  const Needs& needs = solver.needs;
   if (needs.full_diagonal && !problem_.traits.full_diagonal) {
     return "the solver needs a full diagonal, and this one has a zero or missing entry";
   }
@@ -54,8 +54,8 @@ std::optional<std::string> Claims::why_refused(const Description& solver) {
     }
   }
   const auto* pattern = std::get_if<Csr>(&problem_.pattern);
-  if (const auto& limit = solver.limits.fill; limit && pattern != nullptr) {
-    if (!fits_.contains(*limit)) fits_[*limit] = fills_within(*pattern, *limit);
+  if (const auto& limit = solver.limits.fill_in; limit && pattern != nullptr) {
+    if (!fits_.contains(*limit)) fits_[*limit] = fill_in_is_within(*pattern, *limit);
     if (!fits_[*limit]) return "the solver's factors would fill in too much to be timed";
   }
   return std::nullopt;

@@ -23,7 +23,7 @@ class Claims {
 
   Problem& problem_;
   std::optional<bool> may_be_definite_;
-  std::map<FillLimit, bool> fits_;
+  std::map<FillInLimit, bool> fits_;
 };
 
 /// Whether a wrong answer would break a promise of the solver's. If not, says why not.

@@ -7,7 +7,7 @@ namespace solverbench {
 namespace {
 
 template <class T>
-using Product = std::function<void(std::vector<T>&)>;
+using Operator = std::function<void(std::vector<T>&)>;
 
 template <class T>
 double norm_of(CsrView<T> a, Norm norm) {
@@ -29,7 +29,7 @@ double sum_of_moduli(const std::vector<T>& x) {
 
 /// Hager's ascent to the column of largest 1-norm, with Higham's alternating vector as a check.
 template <class T>
-double estimate_one_norm(Index n, const Product<T>& times, const Product<T>& adjoint_times) {
+double estimate_one_norm(Index n, const Operator<T>& times, const Operator<T>& adjoint_times) {
   constexpr int most_steps = 5;
   const auto size = static_cast<double>(n);
   std::vector<T> x(n, 1 / size);
@@ -56,8 +56,8 @@ double estimate_one_norm(Index n, const Product<T>& times, const Product<T>& adj
 
 template <class T>
 double estimate_condition(CsrView<T> a, const Method<T>& factors, Norm norm) {
-  Product<T> inverse = [&](std::vector<T>& x) { factors.solve(x.data(), x.data(), 1, a.n); };
-  Product<T> adjoint = [&](std::vector<T>& x) { factors.solve_adjoint(x.data()); };
+  Operator<T> inverse = [&](std::vector<T>& x) { factors.solve(x.data(), x.data(), 1, a.n); };
+  Operator<T> adjoint = [&](std::vector<T>& x) { factors.solve_adjoint(x.data()); };
   if (norm == Norm::infinity) std::swap(inverse, adjoint);
   return norm_of(a, norm) * estimate_one_norm(a.n, inverse, adjoint);
 }

@@ -51,7 +51,7 @@ class Examiner {
 
   /// x is as it was before the solve, from the first row or from a later one.
   Found by_untouched_rows() const {
-    const Values& before = problem_.key.family == Family::spmv ? problem_.y : problem_.b;
+    const Values& before = is_product(problem_.key.family) ? problem_.y : problem_.b;
     const auto run_before_end = [&](const auto& test) {
       Index row = shape_.n;
       while (row > 0 && test(row - 1)) --row;
@@ -66,11 +66,12 @@ class Examiner {
     }
     if (first == shape_.n) return std::nullopt;
     if (first > 0) {
-      const Index reach = std::min<Index>(first, half_width_of(Family::gpsv));
+      // The rows just before it have a residual too, since they refer to the unwritten ones.
+      const Index reach = std::min(first, std::max<Index>(2, band_of(problem_.key.family).upper));
       return first_wrong_row() >= first - reach && first > reach ? from(Cause::later_rows, first)
                                                                  : std::nullopt;
     }
-    const bool is_b = problem_.key.family != Family::spmv && suspect_.x == suspect_.b;
+    const bool is_b = !is_product(problem_.key.family) && suspect_.x == suspect_.b;
     return {{Cause::not_written, is_b ? Detail::still_b : Detail::none}};
   }
 
@@ -85,8 +86,8 @@ class Examiner {
   Found by_look_alike() const {
     if (residual_.non_finite || error_ < 100 * tolerance_) return std::nullopt;
     // Much fits an x that is still b, but only a unit diagonal is as likely as no solve at all.
-    const bool is_b = problem_.key.family != Family::spmv && suspect_.x == suspect_.b;
-    if (is_b && problem_.key.family != Family::trsv) return std::nullopt;
+    const bool is_b = !is_product(problem_.key.family) && suspect_.x == suspect_.b;
+    if (is_b && !is_triangular(problem_.key.family)) return std::nullopt;
     Found found;
     for (const auto& others : {other_matrices(problem_, suspect_, column_),
                                other_layouts(problem_, x_, suspect_, column_, as_batch_)}) {
@@ -140,7 +141,7 @@ class Examiner {
 
   /// Eliminates a band without exchanging rows, until the entries grow enough to explain the error.
   Found by_pivot() const {
-    if (problem_.traits.dominant || problem_.key.family == Family::spmv) return std::nullopt;
+    if (problem_.traits.dominant || is_product(problem_.key.family)) return std::nullopt;
     Index width = 0;
     for (const Term& term : suspect_.terms)
       width = std::max(width, std::abs(term.row - term.column));

@@ -6,7 +6,7 @@
 namespace solverbench {
 namespace {
 
-template <class Iteration, class T = typename Iteration::Scalar>
+template <class EigenIteration, class T = typename EigenIteration::Scalar>
 class Iterative final : public Method<T> {
  public:
   explicit Iterative(double tolerance) : tolerance_(static_cast<Real<T>>(tolerance)) {
@@ -31,7 +31,7 @@ class Iterative final : public Method<T> {
 
  private:
   Real<T> tolerance_;
-  Iteration iteration_;
+  EigenIteration iteration_;
   CsrView<T> a_{};
 };
 

@@ -159,14 +159,16 @@ class Judge {
 }  // namespace
 
 double residual_limit(const Problem& problem, Family family) {
-  if (is_banded(family)) return 60;
-  if (family == Family::general) return 30 + 10 * std::sqrt(problem.key.shape.n);
-  const std::vector<CsrIndex>& starts = std::get<Csr>(problem.pattern).row_start;
+  const ResidualLimit& limit = facts_of(family).residual_limit;
   CsrIndex longest_row = 0;
-  for (std::size_t k = 1; k < starts.size(); ++k) {
-    longest_row = std::max(longest_row, starts[k] - starts[k - 1]);
+  if (limit.times_longest_row > 0) {
+    const std::vector<CsrIndex>& starts = std::get<Csr>(problem.pattern).row_start;
+    for (std::size_t k = 1; k < starts.size(); ++k) {
+      longest_row = std::max(longest_row, starts[k] - starts[k - 1]);
+    }
   }
-  return 30.0 + longest_row;
+  return limit.constant + limit.times_sqrt_n * std::sqrt(problem.key.shape.n) +
+         limit.times_longest_row * longest_row;
 }
 
 Verdict judge(const Problem& problem, const Reference& reference, const Description& solver,
@@ -176,7 +178,7 @@ Verdict judge(const Problem& problem, const Reference& reference, const Descript
 }
 
 std::vector<Note> notes_on(const Verdict& verdict, const ProblemKey& key) {
-  if (verdict.status != Status::pass || key.family == Family::spmv) return {};
+  if (verdict.status != Status::pass || is_product(key.family)) return {};
   if (!verdict.forward_error) return {{Note::no_reference}};
   const bool has_half_the_digits = *verdict.forward_error <= std::sqrt(unit_roundoff(key.type));
   if (has_half_the_digits) return {};

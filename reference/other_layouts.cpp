@@ -8,22 +8,21 @@ namespace {
 Suspect in_other_layout(const Problem& problem, const Values& x, Layout given, bool inputs_too) {
   const Shape& shape = problem.key.shape;
   const Band band = std::get<Band>(problem.pattern);
-  const auto found_at = [&](Index row) -> std::pair<Index, Index> {
-    if (given == Layout::interleaved) return {row % shape.columns(), row / shape.columns()};
-    return {row * shape.columns() / shape.n, row * shape.columns() % shape.n};
-  };
+  const ArrayLayout stored(given, shape.n, shape.columns());
+  const ArrayLayout taken(given == Layout::strided ? Layout::interleaved : Layout::strided, shape.n,
+                          shape.columns());
   Suspect suspect;
   for (Index row = 0; row < shape.n; ++row) {
-    const auto [x_column, x_row] = found_at(row);
-    suspect.x.push_back(value_at(x, x_column * shape.n + x_row));
-    const auto [column, i] = inputs_too ? found_at(row) : std::pair(Index{0}, row);
-    suspect.b.push_back(value_at(problem.b, column * shape.n + i));
-    const Index matrix = problem.matrices == 1 ? 0 : column / shape.rhs;
-    const Index last = std::min(band.half_width, shape.n - 1 - row);
-    for (Index k = -std::min(band.half_width, row); k <= last; ++k) {
-      suspect.terms.push_back(
-          {row, row + k,
-           value_at(problem.a, band.place(problem.matrices, shape.n, matrix, i, i + k))});
+    const Place found = stored.place_at(taken.offset(0, row));
+    suspect.x.push_back(value_at(x, found.column * shape.n + found.row));
+    const Place input = inputs_too ? found : Place{0, row};
+    suspect.b.push_back(value_at(problem.b, input.column * shape.n + input.row));
+    const Index matrix = problem.matrix_of(input.column / shape.rhs);
+    for (Index offset = -band.lower; offset <= band.upper; ++offset) {
+      if (const auto column = band.column(shape.n, row, offset)) {
+        suspect.terms.push_back(
+            {row, *column, value_at(problem.a, problem.place_in_band(matrix, input.row, offset))});
+      }
     }
   }
   return suspect;
@@ -32,12 +31,14 @@ Suspect in_other_layout(const Problem& problem, const Values& x, Layout given, b
 /// One column of an n by rhs array that is stored in the order `given` and read in the other.
 std::vector<Complex> in_other_order(const Values& values, const Shape& shape, Index column,
                                     Detail given) {
+  const ArrayLayout by_columns(Layout::strided, shape.n, shape.rhs);
+  const ArrayLayout by_rows(Layout::interleaved, shape.n, shape.rhs);
   std::vector<Complex> found(shape.n);
   for (Index row = 0; row < shape.n; ++row) {
-    const Index by_columns = column * shape.n + row;
-    found[row] = value_at(values, given == Detail::column_major
-                                      ? row * shape.rhs + column
-                                      : by_columns % shape.rhs * shape.n + by_columns / shape.rhs);
+    const Place place = given == Detail::row_major
+                            ? by_rows.place_at(by_columns.offset(column, row))
+                            : by_columns.place_at(by_rows.offset(column, row));
+    found[row] = value_at(values, by_columns.offset(place.column, place.row));
   }
   return found;
 }
@@ -67,7 +68,7 @@ std::vector<LookAlike> other_orders(const Problem& problem, const Values& x, con
 
 std::vector<LookAlike> other_layouts(const Problem& problem, const Values& x,
                                      const Suspect& suspect, Index column, bool as_batch) {
-  if (problem.key.shape.columns() == 1 || problem.key.family == Family::spmv) return {};
+  if (problem.key.shape.columns() == 1 || is_product(problem.key.family)) return {};
   if (problem.key.shape.batch == 1 && !as_batch) return other_orders(problem, x, suspect, column);
   if (!std::holds_alternative<Band>(problem.pattern)) return {};
   std::vector<LookAlike> all;

@@ -7,7 +7,7 @@
 
 #include "core/parallel.hpp"
 #include "reference/condition.hpp"
-#include "reference/fill.hpp"
+#include "reference/fill_in.hpp"
 
 namespace solverbench {
 namespace {
@@ -26,7 +26,7 @@ bool can_factor(const Problem& problem) {
   const bool is_recipe = problem.key.matrix_file.empty();
   // A recipe is known to be solvable. Of a file nothing is known until it has been factored.
   if (is_recipe && problem.key.shape.n > unknowns_budget) return false;
-  return problem.key.family != Family::general ||
+  return !is_general_solve(problem.key.family) ||
          factors_quickly(std::get<Csr>(problem.pattern), Index{1} << (is_recipe ? 26 : 31));
 }
 
@@ -104,9 +104,9 @@ Solved solve_system(const Problem& problem, const Csr& pattern, std::span<const 
   };
   const auto values = csr_values<T, Double<T>>(problem, system);
   const auto a = view_of(pattern, values);
-  const Options triangle{key.options.acts_as_lower() ? Fill::lower : Fill::upper};
-  const auto factors = key.family == Family::trsv ? make_substitution<Double<T>>(triangle)
-                                                  : make_sparse_lu<Double<T>>();
+  const Options triangle{key.options.acts_as_lower() ? Triangle::lower : Triangle::upper};
+  const auto factors = is_triangular(key.family) ? make_substitution<Double<T>>(triangle)
+                                                 : make_sparse_lu<Double<T>>();
   factors->analyze(a);
   if (const auto row = factors->factor(a)) return singular_at(Detail::zero_pivot, *row);
   Solved solved{estimate_condition(a, *factors, Norm::infinity)};
@@ -153,7 +153,7 @@ std::optional<Diagnosis> find_plain_singularity(const Problem& problem) {
       return singular(problem, system, Detail::zero_column, column);
     }
     if (const Index row = first_without(has_diagonal);
-        row < n && problem.key.family == Family::trsv) {
+        row < n && is_triangular(problem.key.family)) {
       return singular(problem, system, Detail::zero_diagonal, row);
     }
   }
@@ -199,7 +199,7 @@ void solve_chosen_columns(const Problem& problem, Reference& reference) {
 }  // namespace
 
 Reference make_reference(const Problem& problem) {
-  if (problem.key.family == Family::spmv) return {};
+  if (is_product(problem.key.family)) return {};
   return with_type(problem.key.type, [&]<class T>(T) {
     const Shape& shape = problem.key.shape;
     const bool x_is_known = count_of(problem.known_x) > 0;

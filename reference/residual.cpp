@@ -65,20 +65,20 @@ Maxima<WideReal<T>> measure_piece(const Problem& problem, const Values& all_x, P
   for (Index row = piece.first; row < piece.last; ++row) {
     if (!is_finite(x[row])) return {.non_finite_row = row};
   }
-  const bool is_product = problem.key.family == Family::spmv;
-  const auto factor = is_product ? b : x;
+  const bool multiplies = is_product(problem.key.family);
+  const auto factor = multiplies ? b : x;
   const auto wide = [](auto value) { return round_to<Wide<T>>(round_to<T>(value)); };
   Maxima<WideReal<T>> found;
   for (Index row = piece.first; row < piece.last; ++row) {
     auto [sum, row_norm] = row_times(problem, piece.column / shape.rhs, row, factor);
-    if (is_product) {
+    if (multiplies) {
       const Wide<T> added =
           wide(product_beta) * wide(column_of<T>(problem.y, shape.n, piece.column)[row]);
       sum = wide(product_alpha) * sum + added;
       row_norm *= magnitude(wide(product_alpha));
       found.added_norm = std::max(found.added_norm, magnitude(added));
     }
-    const WideReal<T> residual = magnitude(sum - wide(is_product ? x[row] : b[row]));
+    const WideReal<T> residual = magnitude(sum - wide(multiplies ? x[row] : b[row]));
     found.matrix_norm = std::max(found.matrix_norm, row_norm);
     found.x_norm = std::max(found.x_norm, magnitude(wide(factor[row])));
     found.residual.raise({residual, row});

@@ -39,7 +39,7 @@ Suspect suspect_of(const Problem& problem, const Values& x, Index column) {
         suspect.terms.push_back({row, k, value});
       });
     }
-    if (problem.key.family != Family::spmv) return;
+    if (!is_product(problem.key.family)) return;
     const Complex alpha = round_to<T>(product_alpha);
     const Complex beta = round_to<T>(product_beta);
     std::swap(suspect.b, suspect.x);
@@ -55,15 +55,15 @@ std::vector<Term> corners_of(const Problem& problem, Index column) {
   const auto* band = std::get_if<Band>(&problem.pattern);
   if (band == nullptr) return {};
   const Index n = problem.key.shape.n;
-  const Index matrix = problem.matrices == 1 ? 0 : column / problem.key.shape.rhs;
+  const Band periodic{band->lower, band->upper, true};
+  const Index matrix = problem.matrix_of(column / problem.key.shape.rhs);
   std::vector<Term> corners;
-  for (Index k = -band->half_width; k <= band->half_width; ++k) {
-    const Index count = std::min(std::abs(k), n);
-    const Index first = k < 0 ? 0 : n - count;
+  for (Index offset = -band->lower; offset <= band->upper; ++offset) {
+    const Index count = std::min(std::abs(offset), n);
+    const Index first = offset < 0 ? 0 : n - count;
     for (Index row = first; row < first + count; ++row) {
-      const Complex end =
-          value_at(problem.a, band->place(problem.matrices, n, matrix, row, row + k));
-      if (end != 0.0) corners.push_back({row, ((row + k) % n + n) % n, end});
+      const Complex end = value_at(problem.a, problem.place_in_band(matrix, row, offset));
+      if (end != 0.0) corners.push_back({row, periodic.column(n, row, offset).value(), end});
     }
   }
   return corners;

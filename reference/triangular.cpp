@@ -23,7 +23,7 @@ class Substitution final : public Method<T> {
   }
 
   void solve_adjoint(T* x) const override {
-    solve_in_place({options_.fill, options_.diagonal, Operation::c}, x);
+    solve_in_place({options_.triangle, options_.diagonal, Operation::c}, x);
   }
 
  private:

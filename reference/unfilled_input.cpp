@@ -21,12 +21,12 @@ struct Filling {
 
 std::array<Filling, 2> fillings_of(const Problem& problem) {
   const Shape& shape = problem.key.shape;
-  const bool interleaved = problem.key.file_layout == Layout::interleaved;
+  const ArrayLayout file(problem.key.file_layout.value_or(Layout::strided), shape.n, shape.batch);
   std::array<Filling, 2> found{{{"A"}, {"b"}}};
   with_type(problem.key.type, [&]<class T>(T) {
     for (Index k = 0; k < shape.n * shape.batch; ++k) {
-      const Index system = interleaved ? k % shape.batch : k / shape.n;
-      const Index row = interleaved ? k / shape.batch : k % shape.n;
+      const Index system = file.place_at(k).column;
+      const Index row = file.place_at(k).row;
       const auto note = [&](Filling& filling, const auto& for_each_value) {
         bool is_zero = true;
         bool finite = true;

@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(solverbench_reports STATIC
   advice.cpp comparison.cpp comparison_view.cpp exports.cpp findings.cpp history.cpp merge.cpp
-  noise.cpp output_file.cpp ranking.cpp rankings_view.cpp report_file.cpp sentences.cpp
+  migration.cpp noise.cpp output_file.cpp ranking.cpp rankings_view.cpp report_file.cpp sentences.cpp
   shared_properties.cpp table.cpp view.cpp)
 target_link_libraries(solverbench_reports PUBLIC solverbench_core nlohmann_json::nlohmann_json)
 

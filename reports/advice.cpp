@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <algorithm>
 
 #include "core/text.hpp"
 
@@ -26,17 +26,43 @@ const Record* best(const Ranking& ranking, Phases phases, std::optional<Processo
 }
 
 std::string with_time(const Record* record, Phases phases) {
-  return fmt::format("{}, {}", solver_label(*record), time_text(time_of(record, phases)));
+  return fmt::format("{}, {}", record->solver_label(), time_text(time_of(record, phases)));
 }
 
-/// The first count of uses at which `patient` is ahead of `eager`.
-std::string pay_off(const Record* patient, const Record* eager, Phases once, Phases each,
-                    std::string_view uses) {
-  const double saving = time_of(eager, each) - time_of(patient, each);
-  if (saving <= 0) return "";
-  return fmt::format("; its set-up pays off from {:.0f} {}",
-                     std::floor((time_of(patient, once) - time_of(eager, once)) / saving) + 1,
-                     uses);
+struct Cost {
+  double once, each;
+
+  double total(Index count) const { return once + each * static_cast<double>(count); }
+};
+
+Cost cost_of(const Record* record, Use use) {
+  const double each =
+      use == Use::repeated_solves ? time_of(record, {solve}) : time_of(record, {factor, solve});
+  return {time_of(record, {analyze, factor, solve}) - each, each};
+}
+
+/// The solver that overtakes the leader first, if any does.
+std::optional<Advice> successor(const Ranking& ranking, const Advice& leader, Use use) {
+  const Cost leading = cost_of(leader.record, use);
+  const auto order = [&](const Advice& advice) {
+    return std::pair(advice.from_count, cost_of(advice.record, use).total(advice.from_count));
+  };
+  std::optional<Advice> first;
+  for (const Record* record : ranking) {
+    const Cost cost = cost_of(record, use);
+    if (!is_timed(*record) || cost.each >= leading.each) continue;
+    const auto crossing =
+        static_cast<Index>((cost.once - leading.once) / (leading.each - cost.each));
+    const Advice candidate{record, std::max(leader.from_count, crossing) + 1};
+    if (!first || order(candidate) < order(*first)) first = candidate;
+  }
+  return first;
+}
+
+std::string pay_off(const Advice& advice, std::string_view uses) {
+  return advice.from_count == 1
+             ? ""
+             : fmt::format("; its set-up pays off from {} {}", advice.from_count, uses);
 }
 
 std::optional<std::string> gpu_against_cpu(const Ranking& ranking) {
@@ -52,26 +78,32 @@ std::optional<std::string> gpu_against_cpu(const Ranking& ranking) {
 
 }  // namespace
 
-std::string solver_label(const Record& record) {
-  const std::string family = fmt::format("{}/", name_of(record.family));
-  return record.problem.starts_with(family) ? record.solver : family + record.solver;
-}
-
-std::vector<std::string> advice_for(const Ranking& ranking) {
+std::vector<Advice> advice_for(const Ranking& ranking, Use use) {
   const Record* once = best(ranking, {analyze, factor, solve});
   if (once == nullptr) return {};
-  const Record* for_b = best(ranking, {solve});
-  const Record* for_values = best(ranking, {factor, solve});
+  std::vector<Advice> leaders{{once, 1}};
+  while (const auto next =
+             use == Use::one_solve ? std::nullopt : successor(ranking, leaders.back(), use)) {
+    leaders.push_back(*next);
+  }
+  return leaders;
+}
+
+std::vector<std::string> advice_text(const Ranking& ranking) {
+  const Record* once = best(ranking, {analyze, factor, solve});
+  if (once == nullptr) return {};
+  const Advice for_b = advice_for(ranking, Use::repeated_solves).back();
+  const Advice for_values = advice_for(ranking, Use::new_matrices).back();
   std::vector<std::string> lines;
-  if (for_b == once && for_values == once) {
+  if (for_b.record == once && for_values.record == once) {
     lines = {"Best for one solve, many right-hand sides and many new matrices: " +
-             solver_label(*once)};
+             once->solver_label()};
   } else {
     lines = {"Best for one solve: " + with_time(once, {analyze, factor, solve}),
-             "Best for many right-hand sides: " + with_time(for_b, {solve}) + " each" +
-                 pay_off(for_b, once, {analyze, factor}, {solve}, "solves"),
-             "Best for many new matrices: " + with_time(for_values, {factor, solve}) + " each" +
-                 pay_off(for_values, once, {analyze}, {factor, solve}, "matrices")};
+             "Best for many right-hand sides: " + with_time(for_b.record, {solve}) + " each" +
+                 pay_off(for_b, "solves"),
+             "Best for many new matrices: " + with_time(for_values.record, {factor, solve}) +
+                 " each" + pay_off(for_values, "matrices")};
   }
   if (const auto line = gpu_against_cpu(ranking)) lines.push_back(*line);
   return lines;

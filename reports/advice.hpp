@@ -1,18 +1,24 @@
-// What to call, for each way of using a solver.
+// Which solver to call, for each way of using one.
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "reports/ranking.hpp"
 
 namespace solverbench {
 
-/// The solver's name, after its family where that is not the problem's.
-std::string solver_label(const Record& record);
+enum class Use { one_solve, repeated_solves, new_matrices };
+constexpr auto names(Use) { return std::array{"one_solve", "repeated_solves", "new_matrices"}; }
 
-/// Sentences that name the best solver for each use, say when a costly set-up pays off, and whether
-/// the GPU still wins once transfers are counted.
-std::vector<std::string> advice_for(const Ranking& ranking);
+struct Advice {
+  const Record* record;
+  Index from_count;  ///< From so many uses on, its total time is the least of all.
+};
+
+/// Each solver that is the best for some count of uses, in order; empty where nothing was timed.
+std::vector<Advice> advice_for(const Ranking& ranking, Use use);
+
+/// A line for each use, and one that compares the GPU with the CPU.
+std::vector<std::string> advice_text(const Ranking& ranking);
 
 }  // namespace solverbench

@@ -27,7 +27,7 @@ void fields(Is<Boundary> auto& boundary, auto& field) {
 }
 
 void fields(Is<ChosenOptions> auto& options, auto& field) {
-  field("fill", options.fill, UnlessDefault{});
+  field("fill", options.triangle, UnlessDefault{});
   field("diag", options.diagonal, UnlessDefault{});
   field("op", options.operation, UnlessDefault{});
   field("base", options.base, UnlessDefault{});
@@ -97,6 +97,7 @@ void fields(Is<Result> auto& result, auto& field) {
   field("floor_ns", result.floor_ns);
   field("least_bytes", result.least_bytes);
   field("workspace_bytes", result.workspace_bytes);
+  field("gpu_clock_mhz", result.gpu_clock_mhz, UnlessDefault{});
   field("phases", result.phases);
 }
 
@@ -104,7 +105,10 @@ void fields(Is<Record> auto& record, auto& field) {
   field("name", record.name);
   field("problem", record.problem);
   field("family", record.family);
+  field("problem_family", record.problem_family);
   field("solver", record.solver);
+  const std::string label = record.solver_label();
+  field("solver_label", label);
   field("type", record.type);
   field("matrix", record.matrix);
   fields(record.shape, field);
@@ -134,6 +138,9 @@ void fields(Is<Gpu> auto& gpu, auto& field) {
   field("memory_bytes", gpu.memory_bytes);
   field("free_bytes", gpu.free_bytes);
   field("copy_gb_per_s", gpu.copy_gb_per_s);
+  field("number", gpu.number);
+  field("clock_mhz", gpu.clock_mhz);
+  field("memory_clock_mhz", gpu.memory_clock_mhz);
 }
 
 void fields(Is<Machine> auto& machine, auto& field) {

@@ -18,7 +18,6 @@ double lower_median(std::vector<double> values) {
 }
 
 /// The places where a series leaves its level and stays away, each with the level that it left.
-/// reports/python/bench_plot/steps.py follows the same rule.
 std::vector<std::pair<std::size_t, double>> find_steps(const std::vector<double>& times,
                                                        double threshold) {
   constexpr std::size_t window = 5;
@@ -47,11 +46,11 @@ std::vector<std::pair<std::size_t, double>> find_steps(const std::vector<double>
 
 }  // namespace
 
-void History::add(const Report& report, const std::string& fallback) {
+void History::add(const Report& report, const std::string& file) {
   const Context& context = report.context;
   constexpr std::size_t commit_digits = 12;
   const std::string commit = context.commit.substr(0, commit_digits);
-  std::string name = context.label.empty() ? fallback : context.label;
+  std::string name = context.label.empty() ? file : context.label;
   if (!commit.empty())
     name = context.label.empty() ? commit + " (" + name + ")" : name + " (" + commit + ")";
   for (const Record& record : report.cases) {
@@ -61,7 +60,7 @@ void History::add(const Report& report, const std::string& fallback) {
       point.medians.at(static_cast<std::size_t>(phase)) = timing.median_ns();
     }
   }
-  runs_.push_back({name, context});
+  runs_.push_back({name, file, context});
 }
 
 bool History::is_before(std::size_t first, std::size_t second) const {
@@ -117,6 +116,7 @@ std::vector<Step> History::steps(double threshold_percent) const {
   std::vector<Step> steps;
   for (auto& [run, step] : found) {
     step.run = runs_[run].name;
+    step.file = runs_[run].file;
     steps.push_back(std::move(step));
   }
   return steps;

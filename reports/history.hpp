@@ -14,13 +14,14 @@ struct Step {
   std::string before, after;
   double percent = 0;
   bool confirmed = true;  ///< False at the newest run, since a later one may show it was a spike.
+  std::string file;       ///< Of the run's report.
 };
 
 /// Takes the runs one at a time, in any order, and keeps little of each.
 class History {
  public:
-  /// `fallback` names a run that has neither a label nor a commit.
-  void add(const Report& report, const std::string& fallback);
+  /// `file` also names a run that has neither a label nor a commit.
+  void add(const Report& report, const std::string& file);
 
   Index runs() const { return std::ssize(runs_); }
   /// Runs that are incomplete, or whose machine or settings differ from those before them.
@@ -29,7 +30,7 @@ class History {
 
  private:
   struct Run {
-    std::string name;
+    std::string name, file;
     Context context;
   };
   struct Point {

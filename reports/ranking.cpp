@@ -4,18 +4,24 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 namespace solverbench {
-namespace {
 
-std::string problem_without_type(const Record& record) {
-  const std::string type = fmt::format("/{}/", name_of(record.type));
-  const std::size_t at = record.problem.find(type);
-  return at == std::string::npos ? record.problem
-                                 : std::string(record.problem).erase(at, type.size() - 1);
+std::string title_of(const Record& record) {
+  std::string title = fmt::format("{} ", name_of(record.problem_family));
+  ChosenOptions options = record.options;
+  if (const auto triangle = std::exchange(options.triangle, {})) {
+    title += fmt::format("{} triangle of ", name_of(*triangle));
+  }
+  title += fmt::format("{} n={}", record.matrix, record.shape.n);
+  if (record.shape.batch > 1) title += fmt::format(" batch={}", record.shape.batch);
+  if (record.shape.rhs > 1) title += fmt::format(" rhs={}", record.shape.rhs);
+  options.for_each([&](const char* name, const std::string& value) {
+    title += fmt::format(" {}={}", name, value);
+  });
+  return title;
 }
-
-}  // namespace
 
 Nanoseconds ranked_time(const Record& record) {
   return record.result.time_of({Phase::factor, Phase::solve});
@@ -30,7 +36,7 @@ std::vector<Contest> contests_of(const std::vector<Record>& cases) {
   std::unordered_map<std::string, std::size_t> places;
   for (const Record& record : cases) {
     if (!record.ran()) continue;
-    const auto [place, is_new] = places.emplace(problem_without_type(record), contests.size());
+    const auto [place, is_new] = places.emplace(title_of(record), contests.size());
     if (is_new) contests.emplace_back();
     contests[place->second][record.type].push_back(&record);
   }

@@ -8,6 +8,9 @@
 
 namespace solverbench {
 
+/// The problem without its type, such as "trsv lower triangle of chain n=1025 op=t".
+std::string title_of(const Record& record);
+
 /// Factor plus solve: some routines factor inside their solve, so neither compares alone.
 Nanoseconds ranked_time(const Record& record);
 

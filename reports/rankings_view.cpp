@@ -20,28 +20,10 @@ const Ranking& lead_of(const Contest& contest) {
   return contest.contains(ValueType::f64) ? contest.at(ValueType::f64) : contest.begin()->second;
 }
 
-std::string title_of(const Record& record) {
-  const std::string& problem = record.problem;
-  const std::size_t options =
-      std::min(problem.size(), problem.find('/', problem.rfind("/rhs:") + 1));
-  std::string rest = problem.substr(options);
-  std::string title = problem.substr(0, problem.find('/')) + ' ';
-  if (constexpr std::string_view fill = "/fill:"; rest.starts_with(fill)) {
-    const std::size_t end = std::min(rest.size(), rest.find('/', 1));
-    title += rest.substr(fill.size(), end - fill.size()) + " triangle of ";
-    rest.erase(0, end);
-  }
-  title += fmt::format("{} n={}", record.matrix, record.shape.n);
-  if (record.shape.batch > 1) title += fmt::format(" batch={}", record.shape.batch);
-  if (record.shape.rhs > 1) title += fmt::format(" rhs={}", record.shape.rhs);
-  for (const char c : rest) title += c == '/' ? ' ' : c == ':' ? '=' : c;
-  return title;
-}
-
 std::string marked_solver(const Record& record) {
   std::string marks = record.tolerance ? "~" : record.pivots ? "" : "*";
   if (record.matrix_repeated) marks += '+';
-  return marks.empty() ? solver_label(record) : solver_label(record) + " " + marks;
+  return marks.empty() ? record.solver_label() : record.solver_label() + " " + marks;
 }
 
 Cell time_cell(const Record& record) {
@@ -49,7 +31,7 @@ Cell time_cell(const Record& record) {
   return {time_text(static_cast<double>(ranked_time(record)))};
 }
 
-/// The time, the distance to the floor, and the speed against the best CPU solver.
+/// The time, its ratio to the bandwidth limit, and the speed against the best CPU solver.
 Row speed_cells(const Record& record, const Ranking& ranking) {
   if (!is_timed(record)) return Row(3);
   const auto time = static_cast<double>(ranked_time(record));
@@ -77,7 +59,7 @@ std::string full_ranking(const Contest& contest, bool colour) {
   const auto head = [&](std::string_view text) {
     rows[0].push_back({std::string(text), Tone::faint});
   };
-  for (const std::string_view text : {{"verdict"}, name_of(lead[0]->type), {"x floor"}, {"vs CPU"}})
+  for (const std::string_view text : {{"verdict"}, name_of(lead[0]->type), {"× limit"}, {"vs CPU"}})
     head(text);
   for (const Phase phase : phases) head(name_of(phase));
   for (const auto& [type, ranking] : contest) {
@@ -103,7 +85,7 @@ std::string full_ranking(const Contest& contest, bool colour) {
     rows.push_back(row);
   }
   std::string text = table_text(rows, "llrrrrrrrrr", colour);
-  for (const std::string& line : advice_for(lead)) text += "   " + printable(line) + '\n';
+  for (const std::string& line : advice_text(lead)) text += "   " + printable(line) + '\n';
   return text + '\n';
 }
 
@@ -142,12 +124,11 @@ std::vector<Coverage> choose_coverage(const std::vector<Contest>& contests, bool
     return first(a)->shape.unknowns() > first(b)->shape.unknowns();
   });
   std::vector<Coverage> coverage(contests.size());
-  std::map<std::string, Index> listed;
+  std::map<Family, Index> listed;
   Index lines = std::ssize(contests);
   for (Index k = 0; k < std::ssize(order); ++k) {
-    const std::string& problem = first(order[k])->problem;
     const bool has_line = std::ssize(contests) <= always_brief ||
-                          ++listed[problem.substr(0, problem.find('/'))] <= brief_per_family;
+                          ++listed[first(order[k])->problem_family] <= brief_per_family;
     lines += std::ssize(lead_of(contests[order[k]])) + 4;
     const bool is_full = all || k < always_full || lines <= ranking_lines;
     coverage[order[k]] = is_full ? Coverage::full : has_line ? Coverage::brief : Coverage::none;
@@ -162,7 +143,7 @@ std::string rankings_text(const Report& report, const ViewOptions& options) {
   const std::vector<Coverage> coverage = choose_coverage(contests, options.all);
   std::string blocks;
   std::vector<Row> lines(1);
-  for (const char* head : {"shape", "pass", "fastest", "type", "time", "x floor", "vs CPU"}) {
+  for (const char* head : {"shape", "pass", "fastest", "type", "time", "× limit", "vs CPU"}) {
     lines[0].push_back({head, Tone::faint});
   }
   for (std::size_t k = 0; k < contests.size(); ++k) {
@@ -174,10 +155,10 @@ std::string rankings_text(const Report& report, const ViewOptions& options) {
     lines.push_back({{fmt::format("and {} smaller problems", hidden), Tone::faint}});
   }
   std::vector<std::string> legend{
-      "Times are factor + solve. x floor: over the time to move the data once.",
-      "* needs dominance   + matrix repeated for each right-hand side   ~ iterates to a tolerance"};
+      "Times are factor + solve. × limit: time divided by the memory-bandwidth limit.",
+      "* needs diagonal dominance   + matrix copied for each right-hand side   ~ iterative"};
   if (std::any_of(report.cases.begin(), report.cases.end(),
-                  [](const Record& record) { return record.family == Family::trsv; })) {
+                  [](const Record& record) { return is_triangular(record.family); })) {
     legend.emplace_back("trsv solves one triangle of a matrix and leaves out its other entries.");
   }
   if (lines.size() > 1) legend.push_back("Every ranking in full: " + options.command_for_all);

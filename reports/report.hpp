@@ -21,6 +21,8 @@ struct Gpu {
   std::string name, compute_capability, driver;
   Index memory_bytes = 0, free_bytes = 0;
   double copy_gb_per_s = 0;
+  std::optional<int> number;                          ///< As --device counts.
+  std::optional<double> clock_mhz, memory_clock_mhz;  ///< The rated peaks.
 };
 
 struct Machine {

@@ -10,6 +10,7 @@
 
 #include "core/errors.hpp"
 #include "reports/fields.hpp"
+#include "reports/migration.hpp"
 
 namespace solverbench {
 namespace {
@@ -62,6 +63,11 @@ Context context_of(const Parsed& report) {
   return context;
 }
 
+Record record_of(Parsed stored) {
+  migrate_case(stored);
+  return decode<Record>(stored);
+}
+
 /// Each case is decoded as it is parsed, and the rows that repeat it are dropped, so that a large
 /// report is never held as JSON.
 Report parse_whole(std::istream& file) {
@@ -75,7 +81,7 @@ Report parse_whole(std::istream& file) {
     if (section == "benchmarks" && depth == 1 && event == Event::key) return false;
     if (section != "cases" || depth != 2 || event != Event::object_end) return true;
     try {
-      if (!error) cases.push_back(decode<Record>(parsed));
+      if (!error) cases.push_back(record_of(std::move(parsed)));
     } catch (const std::exception& cause) {
       error = std::make_exception_ptr(
           std::runtime_error(fmt::format("case {}: {}", cases.size(), cause.what())));
@@ -102,7 +108,7 @@ Report parse_partial(std::istream& file) {
   Report report{context_of(parse_line(line))};
   // A last line with no end was being written when the run died.
   while (std::getline(file, line) && !file.eof()) {
-    report.cases.push_back(decode<Record>(parse_line(line)));
+    report.cases.push_back(record_of(parse_line(line)));
   }
   return report;
 }

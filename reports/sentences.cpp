@@ -44,7 +44,7 @@ class CauseWriter {
 
  private:
   std::string without_column() const {
-    const std::string uses = key_.family == Family::spmv ? "the product uses" : "x solves";
+    const std::string uses = is_product(key_.family) ? "the product uses" : "x solves";
     const std::string_view detail = name_of(found_.detail);
     switch (found_.cause) {
       case Cause::lower_triangle:
@@ -52,7 +52,7 @@ class CauseWriter {
       case Cause::upper_triangle:
         return uses + " the upper triangle only";
       case Cause::diagonal_only:
-        if (key_.family == Family::spmv) return "the product uses the diagonal only";
+        if (is_product(key_.family)) return "the product uses the diagonal only";
         return "x is b divided by the diagonal, as when the fill mode is wrong or CSC is given for "
                "CSR";
       case Cause::mirrored_triangle:
@@ -388,6 +388,20 @@ std::string caution_text(Caution caution) {
       return "device memory grows with each solve or set-up, so the solver leaks it";
   }
   return "";
+}
+
+std::string missing_code_text(std::string_view gpu, int architecture) {
+  constexpr int oldest = 75;
+  if (architecture < oldest) {
+    return fmt::format(
+        "no GPU (the {} has architecture {}, and the kernels need {} or later; --device chooses "
+        "another GPU)",
+        gpu, architecture, oldest);
+  }
+  return fmt::format(
+      "no GPU (this build has no code for the {}; rebuild it after `cmake -B build "
+      "-DCMAKE_CUDA_ARCHITECTURES={}`)",
+      gpu, architecture);
 }
 
 }  // namespace solverbench

@@ -22,4 +22,7 @@ std::string correct_digits_text(double forward_error);
 
 std::string caution_text(Caution caution);
 
+/// For a build with no code for that GPU. Compute capability 8.6 is the architecture 86.
+std::string missing_code_text(std::string_view gpu, int architecture);
+
 }  // namespace solverbench

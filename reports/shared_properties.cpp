@@ -10,12 +10,12 @@ namespace solverbench {
 namespace {
 
 /// Everything in which two cases of one solver can differ.
-enum Aspect { fill, diag, op, base, gap, type, matrix, n, batch, rhs, aspect_count };
+enum Aspect { triangle, diag, op, base, gap, type, matrix, n, batch, rhs, aspect_count };
 using Aspects = std::array<std::string, aspect_count>;
 
 Aspects aspects_of(const Record& record) {
   const Options options = record.options.over({});
-  return {fmt::format("fill:{}", name_of(options.fill)),
+  return {fmt::format("fill:{}", name_of(options.triangle)),
           fmt::format("diag:{}", name_of(options.diagonal)),
           fmt::format("op:{}", name_of(options.operation)),
           fmt::format("base:{}", options.base),
@@ -130,7 +130,7 @@ std::vector<std::string> shared_properties(const Finding& finding, const std::ve
   const auto add = [&](const char* prefix, const std::optional<std::string>& text) {
     if (text) shared.push_back(prefix + *text);
   };
-  for (const Aspect option : {fill, diag, op, base, gap}) add("", comparer.values(option, 2));
+  for (const Aspect option : {triangle, diag, op, base, gap}) add("", comparer.values(option, 2));
   add("the type ", comparer.values(type, 3));
   add("", comparer.kind_of_matrix());
   add("the matrix ", comparer.values(matrix, 2));

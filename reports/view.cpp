@@ -55,6 +55,25 @@ std::string heading_text(const Context& context, bool colour) {
   return text + '\n';
 }
 
+/// A GPU that throttles makes the solvers that ran meanwhile look slow.
+std::string clock_text(const Report& report, bool colour) {
+  std::vector<double> clocks;
+  for (const Record& record : report.cases) {
+    if (record.result.gpu_clock_mhz) clocks.push_back(*record.result.gpu_clock_mhz);
+  }
+  if (clocks.empty()) return "";
+  const auto [lowest, highest] = std::minmax_element(clocks.begin(), clocks.end());
+  const auto is_low = [peak = *highest](double clock) { return clock < 0.9 * peak; };
+  if (!is_low(*lowest)) return "";
+  return painted({fmt::format("The GPU's clock fell from {:.0f} MHz to as low as {:.0f} MHz in {} "
+                              "of {} timed cases, so their times may be too long.",
+                              *highest, *lowest,
+                              std::count_if(clocks.begin(), clocks.end(), is_low), clocks.size()),
+                  Tone::warning},
+                 colour) +
+         "\n\n";
+}
+
 std::string solvers_text(const std::vector<const Record*>& records, std::size_t most_named) {
   std::set<std::string> solvers;
   for (const Record* record : records) solvers.insert(record->solver);
@@ -179,7 +198,7 @@ std::string totals_text(const Report& report, bool colour) {
 
 std::string view_text(const Report& report, const ViewOptions& options) {
   const bool colour = options.colour;
-  std::string text = heading_text(report.context, colour);
+  std::string text = heading_text(report.context, colour) + clock_text(report, colour);
   text += std::any_of(report.cases.begin(), report.cases.end(), is_timed)
               ? rankings_text(report, options)
               : verdicts_text(report, colour);

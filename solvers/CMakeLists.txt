@@ -1,6 +1,5 @@
 # One line for each adapter. FOLDER/FILE.cpp defines `Catalog FOLDER_FILE()`. Cases run in this
-# order, and neighbours with one layout share their buffers. After `=` stands a routine that a
-# machine may lack; SOLVERBENCH_HAS_ROUTINE tells the adapter whether it was found.
+# order, and neighbours with one layout share their buffers.
 set(adapters
   cusparse/gtsv2
   cusparse/gtsv2_strided_batch
@@ -10,16 +9,16 @@ set(adapters
   native/triangular
   cusparse/spsv
   cusparse/spsm
-  cusparse/bsrsv2=cusparseDbsrsv2_solve
+  cusparse/bsrsv2
   cusparse/spmv
-  cusparse/bsrmv=cusparseDbsrxmv
-  cusparse/gemvi=cusparseDgemvi
+  cusparse/bsrmv
+  cusparse/gemvi
   cusparse/dense_to_sparse
-  cusolver/csrlsv=cusolverSpDcsrlsvqr
-  cusolver/csrqr_batched=cusolverSpDcsrqrsvBatched
-  cusolver/rf=cusolverRfRefactor
-  cudss/direct=cudssExecute
-  cusparse/preconditioned=cusparseDcsrilu02
+  cusolver/csrlsv
+  cusolver/csrqr_batched
+  cusolver/rf
+  cudss/direct
+  cusparse/preconditioned
   cusolver/getrf
   cublas/getrf_batched
   cpu/lapack_gtsv
@@ -28,28 +27,8 @@ set(adapters
   cpu/eigen_product
 )
 
-set(headers)
-if(SOLVERBENCH_HAS_CUDA AND SOLVERBENCH_DEPRECATED)
-  list(TRANSFORM CUDAToolkit_INCLUDE_DIRS APPEND "/cus*.h" OUTPUT_VARIABLE patterns)
-  file(GLOB headers ${patterns})
-endif()
-set(declared "")
-foreach(header IN LISTS headers)
-  file(STRINGS "${header}" lines REGEX "cus(parse|olver)[A-Za-z0-9_]+\\(")
-  string(APPEND declared "${lines}")
-endforeach()
-if(SOLVERBENCH_HAS_CUDSS)
-  string(APPEND declared "cudssExecute(")
-endif()
-
 set(sources)
-foreach(line IN LISTS adapters)
-  string(REGEX MATCH "^([^=]+)=?(.*)$" line "${line}")
-  set(adapter "${CMAKE_MATCH_1}")
-  string(FIND "${declared}" "${CMAKE_MATCH_2}(" place)
-  if(CMAKE_MATCH_2 AND place EQUAL -1)
-    set_source_files_properties(${adapter}.cpp PROPERTIES COMPILE_OPTIONS -USOLVERBENCH_HAS_ROUTINE)
-  endif()
+foreach(adapter IN LISTS adapters)
   list(APPEND sources ${adapter}.cpp)
   string(REPLACE "/" "_" function "${adapter}")
   string(APPEND declarations "Catalog ${function}();\n")
@@ -66,15 +45,15 @@ target_include_directories(solverbench_solvers SYSTEM PRIVATE "${LAPACKE_INCLUDE
 target_link_libraries(solverbench_solvers
   PUBLIC solverbench_core solverbench_plugin
   PRIVATE solverbench_reference "${LAPACKE_LIBRARY}" ${CMAKE_DL_LIBS})
+target_include_directories(solverbench_solvers PUBLIC "${PROJECT_BINARY_DIR}/generated")
 target_compile_definitions(solverbench_solvers
-  PUBLIC SOLVERBENCH_HAS_CUDA=$<BOOL:${SOLVERBENCH_HAS_CUDA}>
-  PRIVATE SOLVERBENCH_HAS_ROUTINE DISABLE_CUSPARSE_DEPRECATED DISABLE_CUSOLVER_DEPRECATED)
+  PRIVATE DISABLE_CUSPARSE_DEPRECATED DISABLE_CUSOLVER_DEPRECATED)
 if(SOLVERBENCH_HAS_CUDA)
   target_link_libraries(solverbench_solvers
     PUBLIC CUDA::cudart_static CUDA::cusparse CUDA::cusolver CUDA::cublas solverbench_kernels)
 endif()
-if(SOLVERBENCH_HAS_CUDSS)
-  target_link_libraries(solverbench_solvers PRIVATE cudss)
+if(cudss_FOUND)
+  target_link_libraries(solverbench_solvers PUBLIC cudss::cudss)
 endif()
 
 add_library(solverbench_plugin INTERFACE)

@@ -6,7 +6,7 @@ namespace solverbench {
 namespace {
 
 /// Runs `step` until the residual r that it updates is small or not finite.
-Outcome iterate(VectorSpace& space, const KrylovProblem& problem, Address r, const auto& step) {
+Outcome iterate(VectorSpace& space, const KrylovProblem& problem, void* r, const auto& step) {
   const double allowed = problem.tolerance * space.norm(problem.b);
   // The updated residual drifts a little from the true one.
   const auto is_large = [&] {
@@ -26,10 +26,10 @@ Outcome iterate(VectorSpace& space, const KrylovProblem& problem, Address r, con
 }  // namespace
 
 Outcome conjugate_gradients(VectorSpace& space, const KrylovProblem& problem) {
-  const Address r = problem.scratch[0];
-  const Address z = problem.scratch[1];
-  const Address p = problem.scratch[2];
-  const Address q = problem.scratch[3];
+  void* r = problem.scratch[0];
+  void* z = problem.scratch[1];
+  void* p = problem.scratch[2];
+  void* q = problem.scratch[3];
   Complex rho = 1;
   bool is_first = true;
   space.clear(p);
@@ -46,12 +46,12 @@ Outcome conjugate_gradients(VectorSpace& space, const KrylovProblem& problem) {
 }
 
 Outcome bicgstab(VectorSpace& space, const KrylovProblem& problem) {
-  const Address r = problem.scratch[0];
-  const Address p = problem.scratch[1];
-  const Address v = problem.scratch[2];
-  const Address z = problem.scratch[3];
-  const Address t = problem.scratch[4];
-  Address shadow = problem.b;
+  void* r = problem.scratch[0];
+  void* p = problem.scratch[1];
+  void* v = problem.scratch[2];
+  void* z = problem.scratch[3];
+  void* t = problem.scratch[4];
+  void* shadow = problem.b;
   Complex rho = 1;
   Complex alpha = 1;
   Complex omega = 1;

@@ -1,7 +1,8 @@
 // Preconditioned CG and BiCGStab, on vectors that may live anywhere.
 #pragma once
 
-#include "core/solver.hpp"
+#include "core/outcome.hpp"
+#include "core/problem.hpp"
 
 namespace solverbench {
 
@@ -10,21 +11,21 @@ class VectorSpace {
  public:
   virtual ~VectorSpace() = default;
 
-  virtual void multiply(Address from, Address to) = 0;
-  virtual void precondition(Address from, Address to) = 0;
-  virtual void assign(Address from, Address to) = 0;
-  virtual void clear(Address x) = 0;
+  virtual void multiply(void* from, void* to) = 0;
+  virtual void precondition(void* from, void* to) = 0;
+  virtual void assign(void* from, void* to) = 0;
+  virtual void clear(void* x) = 0;
   /// y ← y + factor·x
-  virtual void add(Complex factor, Address x, Address y) = 0;
-  virtual void scale(Complex factor, Address x) = 0;
+  virtual void add(Complex factor, void* x, void* y) = 0;
+  virtual void scale(Complex factor, void* x) = 0;
   /// xᴴ·y
-  virtual Complex dot(Address x, Address y) = 0;
-  virtual double norm(Address x) = 0;
+  virtual Complex dot(void* x, void* y) = 0;
+  virtual double norm(void* x) = 0;
 };
 
 struct KrylovProblem {
-  Address b, x;
-  std::array<Address, 6> scratch;
+  void *b, *x;
+  std::array<void*, 6> scratch;
   double tolerance;
 };
 

@@ -3,11 +3,12 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(unit-tests
   unit/controls_test.cpp
-  unit/fill_test.cpp
+  unit/fill_in_test.cpp
   unit/gpu_guards_test.cpp
   unit/judge_test.cpp
   unit/known_fault_test.cpp
   unit/krylov_test.cpp
+  unit/layout_test.cpp
   unit/matrix_market_test.cpp
   unit/placement_test.cpp
   unit/recipes_test.cpp
@@ -27,6 +28,7 @@ endfunction()
 
 set(examples "${PROJECT_SOURCE_DIR}/examples/plugins")
 add_plugin(accidents plugins/accidents.cpp)
+add_plugin(any_band plugins/any_band.cpp)
 add_plugin(badly_described plugins/badly_described.c)
 add_plugin(banded_mistakes plugins/banded_mistakes.cpp)
 add_plugin(float_mode plugins/float_mode.cpp)
@@ -56,6 +58,6 @@ foreach(name inputs reports)
   endif()
 endforeach()
 target_sources(fuzz-inputs PRIVATE
-  ../bench/plan/filter.cpp ../bench/plan/lists.cpp ../bench/plan/shard.cpp ../bench/run/expectations.cpp)
+  ../bench/plan/filter.cpp ../bench/plan/lists.cpp ../bench/plan/shard.cpp ../bench/run/expected_faults.cpp)
 target_link_libraries(fuzz-inputs PRIVATE solverbench_generators)
 target_link_libraries(fuzz-reports PRIVATE solverbench_reports)

@@ -4,9 +4,9 @@
 #include "bench/plan/problem_set.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "files/matrix_facts.hpp"
+#include "files/plain_numbers.hpp"
 #include "generators/make_problem.hpp"
-#include "generators/matrix_facts.hpp"
-#include "generators/plain_numbers.hpp"
 #include "reference/outside_answer.hpp"
 #include "reports/json.hpp"
 #include "reports/sentences.hpp"
@@ -55,17 +55,18 @@ Submission read_system(const CheckOptions& options) {
                        .digits = {digits_of(a), digits_of(b), digits_of(x)}};
   const ChosenOptions& chosen = selection.options;
   const bool is_triangle = is_triangular(a);
-  if (chosen.diagonal == Diagonal::unit && !chosen.fill && !is_triangle) {
+  if (chosen.diagonal == Diagonal::unit && !chosen.triangle && !is_triangle) {
     throw InputError(fmt::format(
         "--diag: {} has entries on both sides of its diagonal, so choose one with --fill", path));
   }
   // A band is only ever stored as it acts on x.
-  if (chosen.operation.value_or(Operation::n) != Operation::n || chosen.fill) {
+  if (chosen.operation.value_or(Operation::n) != Operation::n || chosen.triangle) {
     key.family = Family::general;
     key.options.operation = chosen.operation.value_or(Operation::n);
   }
-  if (chosen.fill && !is_triangle) answer.whole = problem_from(key, a, b);
-  if ((is_triangle && !is_banded(key.family)) || chosen.fill || chosen.diagonal == Diagonal::unit) {
+  if (chosen.triangle && !is_triangle) answer.whole = problem_from(key, a, b);
+  if ((is_triangle && !is_banded(key.family)) || chosen.triangle ||
+      chosen.diagonal == Diagonal::unit) {
     key.family = Family::trsv;
     key.options = chosen.over({natural_triangle(a)});
   }

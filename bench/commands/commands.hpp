@@ -1,10 +1,8 @@
 // Each command returns its exit status, or throws InputError.
 #pragma once
 
-#include "bench/options.hpp"
-#include "bench/plan/shard.hpp"
-#include "generators/save_problem.hpp"
-#include "reports/comparison.hpp"
+#include "bench/run/run_options.hpp"
+#include "files/save_problem.hpp"
 #include "reports/exports.hpp"
 
 namespace solverbench {
@@ -14,26 +12,19 @@ enum ExitStatus { all_well = 0, something_wrong = 1, bad_usage = 2 };
 enum class OutputFormat { text, json };
 constexpr auto names(OutputFormat) { return std::array{"text", "json"}; }
 
+class Filter;
+/// A saved report, with only the cases that match.
+Report read_filtered(const std::string& path, const Filter& filter);
+
 /// Whether standard output should have colours.
 bool has_colour();
 
-struct RunOptions {
-  Selection selection;
-  Settings settings;
-  bool list = false;
-  bool require_gpu = false;
-  bool resume = false;
-  bool strict = false;
-  std::optional<int> device;
-  std::optional<Shard> shard;
-  std::string out, label, expect, save, baseline;
-  CompareRules rules;
-};
 ExitStatus run_command(RunOptions options, Catalog catalog, const Invocation& invocation);
 
 struct ShowOptions {
   std::string report, filter;
   bool all = false;
+  OutputFormat format = OutputFormat::text;
 };
 ExitStatus show_command(const ShowOptions& options, const Invocation& invocation);
 /// Prints the view of the report that is saved at `options.report`.

@@ -2,10 +2,10 @@
 
 #include "bench/commands/commands.hpp"
 #include "core/text.hpp"
-#include "generators/matrix_facts.hpp"
-#include "generators/matrix_market.hpp"
+#include "files/matrix_facts.hpp"
+#include "files/matrix_market.hpp"
 #include "reference/condition.hpp"
-#include "reference/fill.hpp"
+#include "reference/fill_in.hpp"
 #include "reports/json.hpp"
 
 namespace solverbench {

@@ -73,9 +73,9 @@ std::optional<Report> read_baseline(const RunOptions& options, const Plan& whole
   return base;
 }
 
-/// What the run was meant to judge and did not, if anything.
-std::optional<std::string> what_was_not_judged(const std::vector<Case>& plan, const Report& report,
-                                               const RunOptions& options, const Catalog& catalog) {
+/// Why the run has not judged what it was meant to, if it has not.
+std::optional<std::string> why_not_judged(const std::vector<Case>& plan, const Report& report,
+                                          const RunOptions& options, const Catalog& catalog) {
   const auto any = [&](auto test) {
     return std::any_of(plan.begin(), plan.end(),
                        [&](const Case& id) { return test(id, report.cases[&id - plan.data()]); });
@@ -85,29 +85,31 @@ std::optional<std::string> what_was_not_judged(const std::vector<Case>& plan, co
   };
   // A file's triangle and its product can pass though the file's own system has no answer.
   const auto is_aside = [](const Case& id) {
-    return !id.problem.matrix_file.empty() &&
-           (id.family == Family::trsv || id.family == Family::spmv);
+    return !id.problem.matrix_file.empty() && !eliminates(id.family);
   };
   const bool system_ran =
       any([&](auto& id, auto& record) { return record.ran() && !is_aside(id); });
   if (!any([&](auto& id, auto& record) {
         return judged(record) && !(system_ran && is_aside(id));
       })) {
-    return system_ran && any([&](auto&, auto& record) { return judged(record); })
-               ? "no solver of the system"
-               : "no case";
+    const auto first = std::find_if(
+        report.cases.begin(), report.cases.end(),
+        [&](const Record& record) { return !judged(record) && (record.ran() || !system_ran); });
+    const bool some_were = any([&](auto&, auto& record) { return judged(record); });
+    return fmt::format("no {} could be judged: {}", some_were ? "solver of the system" : "case",
+                       first == report.cases.end() ? "none ran" : printable(first->reason));
   }
   if (options.require_gpu && !any([&](auto&, auto& record) {
         return judged(record) && record.device == Processor::gpu;
       })) {
-    return "--require-gpu: no GPU case";
+    return "--require-gpu: no GPU case could be judged";
   }
   for (const std::string& plugin : options.settings.plugins) {
     if (any([&](auto& id, auto& record) {
           return judged(record) && description_of(id, catalog).plugin == plugin;
         }))
       continue;
-    return fmt::format("--plugin: no case of {}", plugin);
+    return fmt::format("--plugin: no case of {} could be judged", plugin);
   }
   return std::nullopt;
 }
@@ -120,9 +122,9 @@ ExitStatus exit_status(const std::vector<Case>& plan, const Report& report,
   };
   if (std::any_of(report.cases.begin(), report.cases.end(), is_wrong)) return something_wrong;
   // One shard's share may hold nothing that can be judged.
-  const auto missed = what_was_not_judged(plan, report, options, catalog);
+  const auto missed = why_not_judged(plan, report, options, catalog);
   if (!missed || (options.shard && options.shard->count > 1)) return all_well;
-  fmt::print(stderr, "bench: {} was shown right or wrong\n", *missed);
+  fmt::print(stderr, "bench: {}\n", *missed);
   return bad_usage;
 }
 
@@ -133,7 +135,7 @@ ExitStatus worse(ExitStatus first, ExitStatus second) {
 
 ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunOptions& options,
                     const Catalog& catalog, Supervisor& supervisor, const Invocation& invocation) {
-  const Expectations expectations(options.expect);
+  const ExpectedFaults expected(options.expect);
   const std::optional<Report> base = read_baseline(options, whole, plan);
   Context context = make_context(options, whole.cases, invocation);
   const std::optional<Report> earlier = read_resumed(options, context);
@@ -141,7 +143,7 @@ ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunO
   if (options.require_gpu && !context.machine.gpu) {
     throw InputError("--require-gpu: " + context.machine.no_gpu_reason);
   }
-  Runner runner(options, catalog, plan, supervisor, expectations, context, earlier);
+  Runner runner(options, catalog, plan, supervisor, expected, context, earlier);
   Report& report = runner.report();
   Report so_far{context};
   std::copy_if(report.cases.begin(), report.cases.end(), std::back_inserter(so_far.cases),

@@ -8,16 +8,16 @@ namespace solverbench {
 namespace {
 
 std::string listed(const auto& items) {
-  std::vector<std::string_view> words;
+  std::vector<std::string> words;
   words.reserve(items.size());
-  for (const auto item : items) words.push_back(name_of(item));
+  for (const auto item : items) words.emplace_back(name_of(item));
   return fmt::to_string(fmt::join(words, ", "));
 }
 
 std::string layout_text(const Description& solver) {
-  std::string text(name_of(solver.format));
-  if (solver.layout) text += fmt::format(", {} batch", name_of(*solver.layout));
-  return solver.many_rhs ? text + ", many b" : text;
+  std::string text(name_of(solver.takes.format));
+  if (solver.takes.layout) text += fmt::format(", {} batch", name_of(*solver.takes.layout));
+  return solver.takes.many_rhs ? text + ", many b" : text;
 }
 
 std::string limits_text(const Description& solver) {
@@ -35,7 +35,7 @@ std::string limits_text(const Description& solver) {
   if (limits.max_unknowns != none.max_unknowns) {
     parts.push_back(fmt::format("unknowns ≤ {}", limits.max_unknowns));
   }
-  if (limits.fill) parts.emplace_back("modest fill");
+  if (limits.fill_in) parts.emplace_back("little fill-in");
   return fmt::to_string(fmt::join(parts, "; "));
 }
 

@@ -1,5 +1,6 @@
 #include "bench/measure/device.hpp"
 #include "core/errors.hpp"
+#include "solvers/available.hpp"
 
 #if SOLVERBENCH_HAS_CUDA
 #include <cublas_v2.h>
@@ -13,17 +14,28 @@
 
 #include "bench/measure/device_kernels.hpp"
 #include "core/text.hpp"
+#include "reports/sentences.hpp"
 #include "solvers/cuda/runtime.hpp"
 
 namespace solverbench {
 namespace {
 
-cudaDeviceProp current_properties() {
+int current_number() {
   int number = 0;
-  cudaDeviceProp properties{};
   check(cudaGetDevice(&number), "cudaGetDevice");
-  check(cudaGetDeviceProperties(&properties, number), "cudaGetDeviceProperties");
+  return number;
+}
+
+cudaDeviceProp current_properties() {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, current_number()), "cudaGetDeviceProperties");
   return properties;
+}
+
+double rated_mhz(cudaDeviceAttr clock) {
+  int kilohertz = 0;
+  check(cudaDeviceGetAttribute(&kilohertz, clock, current_number()), "cudaDeviceGetAttribute");
+  return kilohertz / 1000.0;
 }
 
 class CudaDevice final : public Device {
@@ -32,7 +44,13 @@ class CudaDevice final : public Device {
     check(cudaStreamCreateWithFlags(stream_.out(), cudaStreamNonBlocking), "cudaStreamCreate");
     check(cudaEventCreate(start_.out()), "cudaEventCreate");
     check(cudaEventCreate(stop_.out()), "cudaEventCreate");
-    fill(evictor_.get(), evictor_bytes_, 0);
+    check(cudaMallocHost(released_.out(), sizeof(int)), "cudaMallocHost");
+    const cudaError_t status = launch::fill(evictor_.get(), evictor_bytes_, 0, stream_);
+    if (status == cudaErrorNoKernelImageForDevice) {
+      const cudaDeviceProp gpu = current_properties();
+      throw CaseStopped(Status::skipped, missing_code_text(gpu.name, 10 * gpu.major + gpu.minor));
+    }
+    check(status, "filling a buffer");
   }
 
   Buffer allocate(Index bytes) override {
@@ -89,26 +107,39 @@ class CudaDevice final : public Device {
   }
 
   Nanoseconds time(const Work& work, Clock clock, Cache cache) override {
-    // Either kernel also lets the host queue the work before the start event is reached, so that
-    // the sample holds no time spent launching.
-    constexpr int queueing_microseconds = 50;
-    check(cache == Cache::cold ? launch::read_zeros(evictor_.get(), evictor_bytes_, flag(), stream_)
-                               : launch::hold(queueing_microseconds, stream_),
-          "preparing the cache");
+    const auto evict = [&] {
+      if (cache == Cache::warm) return;
+      check(launch::read_zeros(evictor_.get(), evictor_bytes_, flag(), stream_), "evicting L2");
+    };
     if (clock == Clock::wall) {
+      evict();
       finish();
       return wall_time([&] {
         work();
         finish();
       });
     }
+    // The stream waits until the whole sample is queued, so that it holds no time spent launching.
+    auto* released = static_cast<volatile int*>(static_cast<void*>(released_));
+    *released = 0;
+    check(launch::wait_for_host(released, stream_), "holding the stream");
+    evict();
     check(cudaEventRecord(start_, stream_), "cudaEventRecord");
     work();
     check(cudaEventRecord(stop_, stream_), "cudaEventRecord");
+    *released = 1;
     finish();
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, start_, stop_), "cudaEventElapsedTime");
     return std::llround(1e6 * milliseconds);
+  }
+
+  std::optional<double> measure_clock_mhz() override {
+    constexpr Index cycles = 1'000'000;
+    const auto count = [&] { check(launch::count_cycles(cycles, stream_), "counting cycles"); };
+    const auto sample = [&] { return time(count, Clock::events, Cache::warm); };
+    // The first may include loading the kernel.
+    return std::round(1e3 * cycles / static_cast<double>(std::min(sample(), sample())));
   }
 
   void delay() override {
@@ -123,6 +154,7 @@ class CudaDevice final : public Device {
 
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<cudaEvent_t, cudaEventDestroy> start_, stop_;
+  Owned<void*, cudaFreeHost> released_;
   Index evictor_bytes_ = 5 * Index{current_properties().l2CacheSize};
   Buffer evictor_ = allocate(evictor_bytes_);
   Buffer flag_ = allocate(sizeof(int));
@@ -177,7 +209,10 @@ void describe_gpu(Machine& machine) {
                  .compute_capability = fmt::format("{}.{}", properties.major, properties.minor),
                  .driver = driver_version(),
                  .memory_bytes = static_cast<Index>(total),
-                 .free_bytes = static_cast<Index>(free)};
+                 .free_bytes = static_cast<Index>(free),
+                 .number = current_number(),
+                 .clock_mhz = rated_mhz(cudaDevAttrClockRate),
+                 .memory_clock_mhz = rated_mhz(cudaDevAttrMemoryClockRate)};
   machine.versions["cuda_driver"] = cuda_release(cudaDriverGetVersion);
   machine.versions["cuda_runtime"] = cuda_release(cudaRuntimeGetVersion);
   machine.versions["cusparse"] = library_version(cusparseGetProperty);
@@ -195,7 +230,9 @@ void describe_gpu(Machine& machine) {
 namespace solverbench {
 
 std::unique_ptr<Device> make_cuda_device(int /*number*/, bool /*wraps*/) {
-  throw CaseStopped(Status::skipped, "no GPU solvers (this build found no CUDA Toolkit)");
+  throw CaseStopped(Status::skipped,
+                    "no GPU solvers (this build found no CUDA Toolkit; install 12.0 or later from "
+                    "NVIDIA or with environment.yml, and then run `cmake -B build`)");
 }
 
 void describe_gpu(Machine& /*machine*/) {}

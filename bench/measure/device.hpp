@@ -44,6 +44,8 @@ class Device {
   virtual void finish() = 0;
   /// One sample of `work`, with the cache in the given state.
   virtual Nanoseconds time(const Work& work, Clock clock, Cache cache) = 0;
+  /// The clock of a GPU as it runs just now.
+  virtual std::optional<double> measure_clock_mhz() { return std::nullopt; }
   /// Keeps later calls waiting for longer than the host takes to queue a solve.
   virtual void delay() {}
   virtual void* stream() { return nullptr; }

@@ -80,8 +80,23 @@ __global__ void read_kernel(const uint4* zeros, std::int64_t count, int* unused)
   if (bits != 0) *unused = 1;  // Never true, but it keeps the loads.
 }
 
-__global__ void hold_kernel(int microseconds) {
+__device__ void sleep_for(int microseconds) {
   for (int k = 0; k < microseconds; ++k) __nanosleep(1000);
+}
+
+__global__ void hold_kernel(int microseconds) { sleep_for(microseconds); }
+
+__global__ void wait_kernel(const volatile int* released) {
+  constexpr int most_turns = 2500;  // About 5 ms.
+  for (int turn = 0; turn < most_turns && *released == 0; ++turn) __nanosleep(500);
+  // The GPU has yet to fetch the last commands, which would add about 0.7 µs to the sample.
+  sleep_for(20);
+}
+
+__global__ void count_kernel(std::int64_t cycles) {
+  const long long start = clock64();
+  for (std::int64_t turn = 0; turn < cycles && clock64() - start < cycles; ++turn) {
+  }
 }
 
 }  // namespace
@@ -129,6 +144,16 @@ cudaError_t read_zeros(const void* zeros, std::int64_t bytes, int* unused, cudaS
 
 cudaError_t hold(int microseconds, cudaStream_t stream) {
   hold_kernel<<<1, 1, 0, stream>>>(microseconds);
+  return cudaGetLastError();
+}
+
+cudaError_t wait_for_host(const volatile int* released, cudaStream_t stream) {
+  wait_kernel<<<1, 1, 0, stream>>>(released);
+  return cudaGetLastError();
+}
+
+cudaError_t count_cycles(std::int64_t cycles, cudaStream_t stream) {
+  count_kernel<<<1, 1, 0, stream>>>(cycles);
   return cudaGetLastError();
 }
 

@@ -30,4 +30,11 @@ cudaError_t read_zeros(const void* zeros, std::int64_t bytes, int* unused, cudaS
 /// Keeps the stream busy without touching memory.
 cudaError_t hold(int microseconds, cudaStream_t stream);
 
+/// Holds the stream until the host sets `*released`, which is in pinned memory. It gives up after a
+/// few milliseconds, since a solver that waits for the stream would never let the host do so.
+cudaError_t wait_for_host(const volatile int* released, cudaStream_t stream);
+
+/// Runs for that many cycles of the multiprocessors' clock.
+cudaError_t count_cycles(std::int64_t cycles, cudaStream_t stream);
+
 }  // namespace solverbench::launch

@@ -13,18 +13,19 @@ class Placer {
 
   Placement place() {
     const Index n = csr_.rows();
-    const Index width = half_width_of(shape_.family);
     out_.entries = csr_.entries();
-    if (shape_.format == Format::sliced_ell) {
-      in_slices(shape_.block.size);
-    } else if (shape_.format == Format::bsr) {
-      in_blocks(shape_.block.size);
-    } else if (shape_.format == Format::dense) {
+    if (shape_.matrix.format == Format::sliced_ell) {
+      in_slices(shape_.matrix.block.size);
+    } else if (shape_.matrix.format == Format::bsr) {
+      in_blocks(shape_.matrix.block.size);
+    } else if (shape_.matrix.format == Format::dense) {
       store(n * n);
       put([&](Index row, Index column, Index) { return column * n + row; });
-    } else if (shape_.format == Format::lapack_band) {
-      store((3 * width + 1) * n);
-      put([&](Index row, Index column, Index) { return column * 3 * width + 2 * width + row; });
+    } else if (shape_.matrix.format == Format::lapack_band) {
+      const Index above = shape_.band.lower + shape_.band.upper;
+      const Index height = above + 1 + shape_.band.lower;
+      store(height * n);
+      put([&](Index row, Index column, Index) { return column * height + above + row - column; });
     } else {
       in_rows();
     }
@@ -38,7 +39,7 @@ class Placer {
     if (count > std::min(allowed, Limits::int_max)) {
       throw CaseStopped(stopped(Status::unsupported, "the solver's format would be mostly padding",
                                 fmt::format("as {}, {} entries take {} values",
-                                            name_of(shape_.format), csr_.entries(), count)));
+                                            name_of(shape_.matrix.format), csr_.entries(), count)));
     }
     out_.stored = count;
   }
@@ -54,7 +55,7 @@ class Placer {
 
   void in_rows() {
     store(csr_.entries());
-    const bool is_coo = shape_.format == Format::coo;
+    const bool is_coo = shape_.matrix.format == Format::coo;
     out_.indices[Input::column] = csr_.column;
     auto& rows = out_.indices[is_coo ? Input::row : Input::row_start];
     if (!is_coo) rows = csr_.row_start;
@@ -105,7 +106,7 @@ class Placer {
           std::lower_bound(columns.begin() + starts[row / size],
                            columns.begin() + starts[row / size + 1], column / size) -
           columns.begin();
-      if (shape_.block.by_columns) std::swap(row, column);
+      if (shape_.matrix.block.by_columns) std::swap(row, column);
       return (block * size + row % size) * size + column % size;
     };
     put(where);

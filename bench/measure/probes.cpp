@@ -47,7 +47,7 @@ Problem with_values(const Problem& problem,
   std::visit(
       [&]<class T>(std::vector<T>& values) {
         for (Index k = 0; k < std::ssize(values); ++k) {
-          const Index offset = k / (n * problem.matrices) - band->half_width;
+          const Index offset = k / (n * problem.matrices) - band->lower;
           values[k] = round_to<T>(change(k % n, k % n + offset, values[k]));
         }
       },
@@ -170,16 +170,15 @@ bool leaks(const Description& solver, Device& device, const Problem& problem,
 bool can_have(Caution caution, const Description& solver) {
   switch (caution) {
     case Caution::unused_ends:
-      return solver.format == Format::band;
+      return solver.takes.format == Format::band;
     case Caution::unsorted_columns:
     case Caution::duplicate_columns:
-      return solver.format == Format::csr || solver.format == Format::coo ||
-             solver.format == Format::sliced_ell;
+      return solver.takes.format == Format::csr || solver.takes.format == Format::coo ||
+             solver.takes.format == Format::sliced_ell;
     case Caution::other_triangle:
-      return solver.family == Family::trsv;
+      return is_triangular(solver.family);
     case Caution::kept_pivots:
-      return solver.pivots && !solver.needs.positive_definite &&
-             (is_banded(solver.family) || solver.family == Family::general);
+      return solver.pivots && !solver.needs.positive_definite && eliminates(solver.family);
     case Caution::device_leak:
       return solver.device == Processor::gpu;
     case Caution::shared_state:
@@ -194,7 +193,7 @@ std::string recipe_for(Caution caution, const Description& solver) {
     return is_banded(solver.family) ? "needs_pivoting" : "zero_pivots";
   if (solver.needs.hermitian || solver.needs.positive_definite) {
     return is_banded(solver.family)
-               ? (solver.family == Family::gtsv ? "toeplitz_symmetric" : "hyperdiffusion")
+               ? (band_of(solver.family).lower == 1 ? "toeplitz_symmetric" : "hyperdiffusion")
                : "laplacian_2d";
   }
   return everyday_recipe(solver.family);

@@ -13,7 +13,7 @@ class Scaling {
   Scaling(Round round, const Problem& problem)
       : flips_(round == Round::renewed),
         matrix_(flips_ ? scale_of(problem) : 1.0F),
-        b_(problem.key.family == Family::spmv ? 1 / matrix_ : matrix_),
+        b_(is_product(problem.key.family) ? 1 / matrix_ : matrix_),
         x_(round == Round::negated ? -1.0F : 1.0F) {}
 
   float of_entry(Index row, Index column) const { return matrix_ * sign(row) * sign(column); }

@@ -79,7 +79,10 @@ void Workbench::solve_and_time(const Description& solver, Device& device, const 
 
   std::map<Phase, Timing> phases;
   std::optional<Verdict> later;
-  if (settings.timed) later = time_phases(trial, solver, settings, phases);
+  if (settings.timed) {
+    later = time_phases(trial, solver, settings, phases);
+    result.gpu_clock_mhz = device.measure_clock_mhz();
+  }
   if (!later) later = solve(trial, Round::negated, Pace::back_to_back);
   if (!later) result.repeatable = trial.repeats_first_answer();
   if (!later) later = solve(trial, Round::renewed, Pace::back_to_back);

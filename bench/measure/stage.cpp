@@ -8,27 +8,29 @@
 namespace solverbench {
 namespace {
 
-/// In the order of Input.
-constexpr std::array address_of{&Operands::ds,  &Operands::dl,     &Operands::d,
-                                &Operands::du,  &Operands::dw,     &Operands::row_start,
-                                &Operands::row, &Operands::column, &Operands::values,
-                                &Operands::b,   &Operands::x};
-
 bool is_vector(Input input) { return input == Input::b || input == Input::x; }
 
-/// The first axis of the squarest grid of that many columns.
-Index grid_width(Index columns) {
-  auto width = static_cast<Index>(std::sqrt(columns));
-  while (columns % width != 0) --width;
-  return columns / width;
-}
-
-void set_strides(Operands& operands, Layout layout, Index rows, Index gap) {
-  const Index columns = operands.batch * operands.rhs;
-  operands.group = layout == Layout::middle ? grid_width(columns) : columns;
-  operands.stride = layout == Layout::strided ? rows + gap : 1;
-  operands.row_stride = layout == Layout::strided ? 1 : operands.group + gap;
-  operands.group_stride = layout == Layout::middle ? rows * operands.row_stride + gap : 0;
+void point_at(Operands& operands, Input input, void* array) {
+  StoredMatrix& matrix = operands.matrix;
+  const auto set = [&]<class Element>(Element*& pointer) {
+    pointer = static_cast<Element*>(array);
+  };
+  switch (input.kind) {
+    case Input::Kind::diagonal:
+      return set(operands.diagonals.emplace_back());
+    case Input::Kind::row_start:
+      return set(matrix.row_start);
+    case Input::Kind::row:
+      return set(matrix.row);
+    case Input::Kind::column:
+      return set(matrix.column);
+    case Input::Kind::values:
+      return set(matrix.values);
+    case Input::Kind::b:
+      return set(operands.b);
+    case Input::Kind::x:
+      return set(operands.x);
+  }
 }
 
 /// A unit triangle may store no diagonal.
@@ -55,31 +57,33 @@ Csr stored_pattern(const Problem& problem) {
 Arrangement arrangement_for(const Description& solver, const ProblemKey& key) {
   return {solver.device,
           solver.family,
-          solver.format,
-          solver.block,
-          solver.layout.value_or(Layout::strided),
+          solver.takes.format,
+          solver.takes.block,
+          solver.takes.layout.value_or(Layout::strided),
           solver.repeats_matrix(key.shape),
-          solver.packed ? 0 : key.options.gap};
+          solver.takes.packed ? 0 : key.options.gap};
 }
 
 Stage::Stage(Device& device, const Problem& problem, Arrangement arrangement)
     : device_(device), problem_(problem), arrangement_(arrangement) {
   const ProblemKey& key = problem.key;
   const Index block = arrangement.format == Format::bsr ? arrangement.block.size : 1;
-  rows_ = (key.shape.n + block - 1) / block * block;
-  operands_ = {.family = arrangement.family,
-               .type = key.type,
-               .format = arrangement.format,
-               .block = arrangement.block,
-               .options = key.options,
-               .n = key.shape.n,
-               .batch = arrangement.matrix_repeated ? key.shape.columns() : key.shape.batch,
-               .rhs = arrangement.matrix_repeated ? 1 : key.shape.rhs,
-               .stream = {device.stream()}};
-  set_strides(operands_, arrangement.layout, rows_, arrangement.gap);
-  if (key.family == Family::spmv) {
-    operands_.alpha = has_imaginary_part(key.type) ? product_alpha : product_alpha.real();
-    operands_.beta = has_imaginary_part(key.type) ? product_beta : product_beta.real();
+  const Index rows = (key.shape.n + block - 1) / block * block;
+  operands_ = {
+      .family = arrangement.family,
+      .type = key.type,
+      .options = key.options,
+      .n = key.shape.n,
+      .batch = arrangement.matrix_repeated ? key.shape.columns() : key.shape.batch,
+      .rhs = arrangement.matrix_repeated ? 1 : key.shape.rhs,
+      .layout = ArrayLayout(arrangement.layout, rows, key.shape.columns(), arrangement.gap),
+      .band = band_of(arrangement.family),
+      .matrix = {arrangement.format, arrangement.block},
+      .stream = device.stream()};
+  if (is_product(key.family)) {
+    operands_.product = has_imaginary_part(key.type)
+                            ? Product{product_alpha, product_beta}
+                            : Product{product_alpha.real(), product_beta.real()};
   }
   if (arrangement.format != Format::band) {
     pattern_ = stored_pattern(problem);
@@ -87,8 +91,8 @@ Stage::Stage(Device& device, const Problem& problem, Arrangement arrangement)
       throw CaseStopped(Status::unsupported, "the matrix stores no entry");
     }
     placement_ = place_entries(pattern_, operands_);
-    operands_.entries = placement_.entries;
-    operands_.stored = placement_.stored;
+    operands_.matrix.entries = placement_.entries;
+    operands_.matrix.stored = placement_.stored;
     for (const auto& [input, indices] : std::exchange(placement_.indices, {})) {
       add(input, indices.data(), std::ssize(indices));
     }
@@ -96,7 +100,7 @@ Stage::Stage(Device& device, const Problem& problem, Arrangement arrangement)
   with_type(key.type, [&]<class T>(T) { stage_vectors<T>(); });
   replace_values(problem);
   first_x_ = device.allocate(arrays_.at(Input::b).live.bytes());
-  if (key.family != Family::spmv) operands_.x = operands_.b;
+  if (!is_product(key.family)) operands_.x = operands_.b;
 }
 
 template <class T>
@@ -105,21 +109,17 @@ T* Stage::scratch(Index count) {
   return reinterpret_cast<T*>(scratch_.data());
 }
 
-Index Stage::elements_in(Index columns) const {
-  return operands_.offset(columns - 1, rows_ - 1) + 1 + arrangement_.gap;
-}
-
 void Stage::for_each_element(Index columns, Index rows, const auto& body) const {
   // In tiles, so that interleaving uses whole cache lines on both sides.
   constexpr Index width = 16;
   for_each_piece((columns + width - 1) / width, rows, [&](Piece piece) {
     const Index first = piece.column * width;
     std::array<Index, width> starts{};
-    for (Index k = 0; k < width; ++k) starts[k] = operands_.offset(first + k, 0);
+    for (Index k = 0; k < width; ++k) starts[k] = operands_.layout.offset(first + k, 0);
     for (Index top = piece.first; top < piece.last; top += width) {
       for (Index k = 0; k < std::min(width, columns - first); ++k) {
         for (Index row = top; row < std::min(piece.last, top + width); ++row) {
-          body(starts[k] + row * operands_.row_stride, first + k, row);
+          body(starts[k] + row * operands_.layout.row_stride, first + k, row);
         }
       }
     }
@@ -136,10 +136,8 @@ Factors Stage::upload_factors(const std::vector<float>& table, Index period, Ind
 }
 
 Factors Stage::factors_by_row(const auto& factor) {
-  const Index step = operands_.row_stride;
-  const Index period = arrangement_.layout == Layout::strided  ? operands_.stride
-                       : arrangement_.layout == Layout::middle ? operands_.group_stride
-                                                               : rows_ * step;
+  const Index step = operands_.layout.row_stride;
+  const Index period = operands_.layout.period();
   std::vector<float> table((period + step - 1) / step);
   for_each_piece(1, std::ssize(table), [&](Piece piece) {
     for (Index row = piece.first; row < piece.last; ++row) table[row] = factor(row);
@@ -149,10 +147,10 @@ Factors Stage::factors_by_row(const auto& factor) {
 
 template <class T>
 void Stage::stage_columns(Input input, Index columns, const Factors& renewed, const auto& value) {
-  const Index count = elements_in(columns);
+  const Index count = operands_.layout.size_of_first(columns);
   T* staged = scratch<T>(count);
   if (arrangement_.gap > 0) std::fill_n(staged, count, poison_value<T>());
-  for_each_element(columns, rows_, [&](Index at, Index column, Index row) {
+  for_each_element(columns, operands_.layout.rows, [&](Index at, Index column, Index row) {
     staged[at] = row < operands_.n ? value(column, row) : T{};
   });
   add(input, staged, count, renewed);
@@ -170,23 +168,20 @@ void Stage::stage_vectors() {
                      [&](Index column, Index row) { return all[column * shape.n + row]; });
   };
   stage(Input::b, problem_.b, factors_by_row([&](Index row) { return renewed.of_b(row); }));
-  if (problem_.key.family == Family::spmv) stage(Input::x, problem_.y, renewed_x_);
+  if (is_product(problem_.key.family)) stage(Input::x, problem_.y, renewed_x_);
 }
 
 template <class T>
 void Stage::stage_band(const Problem& problem) {
   const Scaling renewed(Round::renewed, problem_);
   const Band band = std::get<Band>(problem.pattern);
-  const Index n = operands_.n;
   const Index copies = operands_.batch / problem.matrices;
   const T* a = std::get<std::vector<T>>(problem.a).data();
-  const Index width = half_width_of(arrangement_.family);
-  for (Index k = -width; k <= width; ++k) {
+  for (Index k = -operands_.band.lower; k <= operands_.band.upper; ++k) {
     const Factors factors =
         factors_by_row([&](Index row) { return renewed.of_entry(row, row + k); });
-    stage_columns<T>(diagonal_input(k), operands_.batch, factors, [&](Index system, Index row) {
-      if (std::abs(k) > band.half_width) return T{};
-      return a[band.place(problem.matrices, n, system / copies, row, row + k)];
+    stage_columns<T>(Input::diagonal(k), operands_.batch, factors, [&](Index system, Index row) {
+      return band.has_diagonal(k) ? a[problem.place_in_band(system / copies, row, k)] : T{};
     });
   }
 }
@@ -196,12 +191,12 @@ void Stage::stage_values(const Problem& problem) {
   const Scaling renewed(Round::renewed, problem_);
   const Options& options = operands_.options;
   const Index copies = operands_.batch / problem.matrices;
-  const Index count = operands_.batch * operands_.stored;
+  const Index count = operands_.batch * operands_.matrix.stored;
   T* staged = scratch<T>(count);
-  if (operands_.stored != pattern_.entries()) std::fill_n(staged, count, T{});
-  std::vector<float> factors(operands_.stored, 1);
+  if (operands_.matrix.stored != pattern_.entries()) std::fill_n(staged, count, T{});
+  std::vector<float> factors(operands_.matrix.stored, 1);
   for_each_piece(operands_.batch, operands_.n, [&](Piece piece) {
-    T* values = staged + piece.column * operands_.stored;
+    T* values = staged + piece.column * operands_.matrix.stored;
     Index k = pattern_.row_start[piece.first];
     for (Index row = piece.first; row < piece.last; ++row) {
       for_each_entry<T>(problem, piece.column / copies, row, [&](Index column, T value) {
@@ -218,9 +213,10 @@ void Stage::stage_values(const Problem& problem) {
     for (const CsrIndex at : placement_.ones) values[at] = 1;
   });
   if (arrangement_.format == Format::dense) {
-    operands_.entries = operands_.stored - std::count(staged, staged + operands_.stored, T{});
+    operands_.matrix.entries =
+        operands_.matrix.stored - std::count(staged, staged + operands_.matrix.stored, T{});
   }
-  add(Input::values, staged, count, upload_factors(factors, operands_.stored, 1));
+  add(Input::values, staged, count, upload_factors(factors, operands_.matrix.stored, 1));
 }
 
 template <class Element>
@@ -230,7 +226,7 @@ void Stage::add(Input input, const Element* data, Index count, const Factors& re
     const Index skew = problem_.key.options.gap > 0 ? sizeof(Element) : 0;
     Array array{GuardedArray(device_, bytes, poison_for(operands_.type), skew),
                 device_.allocate(std::max<Index>(bytes, 1)), renewed};
-    operands_.*address_of.at(static_cast<std::size_t>(input)) = {array.live.data()};
+    point_at(operands_, input, array.live.data());
     arrays_.emplace(input, std::move(array));
   }
   device_.copy(arrays_.at(input).original.get(), data, bytes);
@@ -292,7 +288,8 @@ bool Stage::fetch(const void* x) {
   const Index n = operands_.n;
   const Scaling scaling(round_, problem_);
   return with_type(operands_.type, [&]<class T>(T) {
-    const std::span staged(scratch<T>(elements_in(columns)), elements_in(columns));
+    const std::span staged(scratch<T>(operands_.layout.size_of_first(columns)),
+                           operands_.layout.size_of_first(columns));
     device_.copy(staged.data(), x, staged.size_bytes());
     device_.finish();
     if (count_of(answer_) == 0) answer_ = std::vector<T>(n * columns);
@@ -302,7 +299,7 @@ bool Stage::fetch(const void* x) {
       answer[column * n + row] = scaling.of_x(row) > 0 ? staged[at] : -staged[at];
     });
     if (arrangement_.gap == 0) return true;
-    for_each_element(columns, rows_,
+    for_each_element(columns, operands_.layout.rows,
                      [&](Index at, Index, Index) { staged[at] = poison_value<T>(); });
     return std::all_of(staged.begin(), staged.end(),
                        [](T value) { return taint_of(value) == Taint::poison; });

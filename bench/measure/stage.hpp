@@ -79,7 +79,6 @@ class Stage {
   void stage_columns(Input input, Index columns, const Factors& renewed, const auto& value);
   /// Calls `body(offset, column, row)` for each element of such an array.
   void for_each_element(Index columns, Index rows, const auto& body) const;
-  Index elements_in(Index columns) const;
   template <class Element>
   void add(Input input, const Element* data, Index count, const Factors& renewed = {});
   /// `period` and `step` count values of the problem's type.
@@ -97,7 +96,6 @@ class Stage {
   const Problem& problem_;
   Arrangement arrangement_;
   Operands operands_;
-  Index rows_;  ///< With those that pad a last block.
   Csr pattern_;
   Placement placement_;
   std::map<Input, Array> arrays_;

@@ -1,5 +1,6 @@
 #include "bench/measure/trial.hpp"
 
+#include "bench/measure/profiler_range.hpp"
 #include "reference/judge.hpp"
 
 namespace solverbench {
@@ -9,13 +10,13 @@ Trial::Trial(const Description& description, Device& device, Stage& stage)
   stage_.begin(Round::first);
   stage_.load_matrix();
   stage_.poison_b();
-  if (description.family != Family::spmv && !description.overwrites.contains(Input::b)) {
-    operands_.x = {x_.emplace(stage.make_vector()).data()};
+  if (!is_product(description.family) && !description.overwrites.contains(Input::b)) {
+    operands_.x = x_.emplace(stage.make_vector()).data();
   }
-  operands_.allocate = [this](Index bytes) -> Address {
+  operands_.allocate = [this](Index bytes) -> void* {
     workspaces_.emplace_back(device_, bytes, poison_for(operands_.type));
     device_.finish();
-    return {workspaces_.back().data()};
+    return workspaces_.back().data();
   };
   device_.finish();
   const ScopedFloatMode its_own(float_mode_);
@@ -72,6 +73,7 @@ void Trial::run(Round round, Pace pace) {
   std::for_each(phases, description_.phases.end(), [&](Phase phase) {
     prepare(phase);
     if (waits(phase)) device_.finish();
+    const ProfilerRange range(name_of(phase));
     const ScopedFloatMode its_own(float_mode_);
     call(phase);
     if (waits(phase)) device_.finish();
@@ -82,6 +84,7 @@ void Trial::run(Round round, Pace pace) {
 Nanoseconds Trial::time(Phase phase, Cache cache) {
   stage_.begin(round_ = Round::timed);
   prepare(phase);
+  const ProfilerRange range("timed " + std::string(name_of(phase)));
   const ScopedFloatMode its_own(float_mode_);
   return device_.time([&] { call(phase); }, clock_for(phase), cache);
 }

@@ -103,10 +103,9 @@ class Planner {
   void add_recipe(const std::string& name) {
     claim_name(name, name);
     for (const Family family : recipe_named(name).families) {
-      std::string default_recipe;
+      const std::string default_recipe = facts_of(family).default_recipe;
       for (const SuiteRow& row : rows_) {
         if (row.family != family) continue;
-        if (default_recipe.empty()) default_recipe = row.recipes.front();
         if (row.recipes == std::vector{default_recipe} || contains(row.recipes, name)) {
           add_row(row, name);
         }
@@ -136,13 +135,9 @@ class Planner {
   std::vector<const Description*> solvers_for(const ProblemSet& set) const {
     std::vector<const Description*> solvers;
     for (const Description& solver : catalog_) {
-      const auto names_it = [&](const std::string& part) {
-        return solver.plugin.empty() && solver.name.find(part) != std::string::npos;
-      };
-      if (contains(set.families, solver.family) &&
-          std::none_of(set.without.begin(), set.without.end(), names_it)) {
-        solvers.push_back(&solver);
-      }
+      const bool is_left_out =
+          solver.library != Library::plugin && set.without && set.without(solver);
+      if (contains(set.families, solver.family) && !is_left_out) solvers.push_back(&solver);
     }
     return solvers;
   }

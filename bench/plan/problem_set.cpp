@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "bench/plan/lists.hpp"
+#include "files/matrix_facts.hpp"
 #include "generators/make_problem.hpp"
-#include "generators/matrix_facts.hpp"
 
 namespace solverbench {
 namespace {
@@ -26,9 +26,10 @@ std::vector<ValueType> types_for(const std::string& path, bool complex,
 }
 
 std::vector<Family> families_that_hold(Family family) {
-  if (family == Family::gtsv) return {Family::gtsv, Family::gpsv, Family::general};
-  if (family == Family::gpsv) return {Family::gpsv, Family::general};
-  return {family};
+  if (!is_banded(family)) return {family};
+  return families_where([&](Family other) {
+    return is_general_solve(other) || (is_banded(other) && band_of(other).holds(band_of(family)));
+  });
 }
 
 }  // namespace

@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "bench/options.hpp"
-#include "generators/diagonals_file.hpp"
+#include "core/description.hpp"
+#include "files/diagonals_file.hpp"
 
 namespace solverbench {
 
@@ -13,9 +14,9 @@ struct ProblemSet {
   ProblemKey key;
   std::vector<Shape> shapes;
   std::vector<ValueType> types;
-  std::vector<Family> families;      ///< Of the solvers.
-  std::vector<std::string> without;  ///< Parts of the names of solvers to leave out.
-  Index entries = 0;                 ///< Of a file's matrix.
+  std::vector<Family> families;  ///< Of the solvers.
+  SolverTest without;            ///< The built-in solvers to leave out, if any.
+  Index entries = 0;             ///< Of a file's matrix.
 };
 
 template <class T>

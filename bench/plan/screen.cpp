@@ -10,8 +10,15 @@ namespace {
 std::optional<std::string> why_unavailable(const Description& solver, const Machine& machine) {
   const bool needs_gpu = solver.device == Processor::gpu || solver.needs_driver;
   if (needs_gpu && !machine.gpu) return machine.no_gpu_reason;
-  if (!solver.make) return "this build lacks the solver's library";
-  return std::nullopt;
+  if (solver.make) return std::nullopt;
+  if (solver.library == Library::cudss) {
+    return "this build lacks cuDSS; install it with `pip install nvidia-cudss-cu13` (or -cu12) or "
+           "`conda install libcudss-dev`, and then run `cmake -B build`";
+  }
+  return fmt::format(
+      "this build's {} lacks the routine or its format; CUDA Toolkits 12.4 to 13.x "
+      "have them all, unless SOLVERBENCH_DEPRECATED is OFF",
+      solver.library == Library::cusolver ? "cuSOLVER" : "cuSPARSE");
 }
 
 /// Counts what the problem, the stage and the judge hold. The solver's workspace comes on top.
@@ -21,7 +28,7 @@ std::optional<std::string> why_too_large(const Case& id, const Description& solv
   const auto size = static_cast<double>(size_of(id.problem.type));
   const double vectors = shape.unknowns() * size;
   // The sparse formats add an index, and the stage a place, to each entry.
-  const double indices = solver.format == Format::band ? 0 : 2 * sizeof(CsrIndex);
+  const double indices = solver.takes.format == Format::band ? 0 : 2 * sizeof(CsrIndex);
   const double matrices =
       static_cast<double>(id.entries) * (static_cast<double>(shape.batch) * size + indices);
   const double staged_matrices =
@@ -52,8 +59,9 @@ std::optional<std::string> why_unsupported(const Case& id, const Description& so
   if (!limits.operations.contains(id.problem.options.operation)) {
     return "does not take this operation";
   }
-  if (!solver.layout && shape.batch > 1) return "takes one matrix, not a batch";
-  if (!solver.layout && !solver.many_rhs && shape.rhs > 1) return "takes one right-hand side";
+  if (!solver.takes.layout && shape.batch > 1) return "takes one matrix, not a batch";
+  if (!solver.takes.layout && !solver.takes.many_rhs && shape.rhs > 1)
+    return "takes one right-hand side";
   if (shape.n < limits.min_n) return fmt::format("needs n ≥ {}", limits.min_n);
   if (shape.n > limits.max_n) return fmt::format("needs n ≤ {}", limits.max_n);
   if (shape.columns() > limits.max_columns) {

@@ -55,7 +55,7 @@ Shard from_environment(std::string_view flag) {
 double expected_cost(const Case& id) {
   constexpr double set_up = 2e5;
   const Shape& shape = id.problem.shape;
-  const double factoring = id.family == Family::general ? 30 : 1;
+  const double factoring = is_general_solve(id.family) ? 30 : 1;
   return set_up + factoring * static_cast<double>(id.entries) * shape.unknowns() /
                       static_cast<double>(shape.n);
 }

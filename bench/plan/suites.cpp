@@ -12,9 +12,9 @@ const std::vector<ValueType> real_types{ValueType::f32, ValueType::f64};
 const std::vector<Shape> around_1024{{1023}, {1025}};
 
 Rows quick_rows() {
-  const std::vector<Options> triangles{{Fill::upper, Diagonal::unit, Operation::n, 1},
-                                       {Fill::lower, Diagonal::stored, Operation::t},
-                                       {Fill::upper, Diagonal::stored, Operation::c}};
+  const std::vector<Options> triangles{{Triangle::upper, Diagonal::unit, Operation::n, 1},
+                                       {Triangle::lower, Diagonal::stored, Operation::t},
+                                       {Triangle::upper, Diagonal::stored, Operation::c}};
   return {
       {gtsv, {"dominant"}, in_every_shape({5, 32, 1023, 1024, 1025}, 48)},
       {gtsv, {"poisson", "identity", "needs_pivoting"}, {{1025}}},
@@ -41,13 +41,37 @@ Rows quick_rows() {
   };
 }
 
+/// One of the block variants stands for them all.
+bool most_blocks(const Description& solver) {
+  return solver.takes.format == Format::bsr &&
+         !(solver.takes.block == Block{2} && solver.algorithm.schedules_levels);
+}
+
+bool is_single_qr_with_weak_ordering(const Description& solver) {
+  return solver.algorithm.factorization == Factorization::qr && !solver.takes.layout &&
+         solver.algorithm.ordering != Ordering::nested_dissection;
+}
+
+bool is_cusolver_sparse_but_its_best(const Description& solver) {
+  const bool is_best = solver.algorithm.factorization == Factorization::cholesky &&
+                       solver.algorithm.ordering == Ordering::nested_dissection;
+  return solver.library == Library::cusolver && solver.takes.format == Format::csr &&
+         !solver.takes.layout && !is_best;
+}
+
+/// cuBLAS stays, to be listed as unsupported.
+bool all_but_cudss_cholesky(const Description& solver) {
+  return solver.library == Library::cudss
+             ? solver.algorithm.factorization != Factorization::cholesky
+             : solver.library != Library::cublas;
+}
+
 Rows rows_added_by_full() {
   const std::vector<Shape> batches{{64, 262144},  {256, 65536}, {1024, 16384},
                                    {1025, 16384}, {4096, 4096}, {65536, 256}};
   const std::vector<Shape> one_matrix{
       {1 << 20}, {1 << 24}, {1024, 1, 16384}, {4096, 1, 4096}, {65536, 1, 256}};
   const std::vector<Shape> in_every_type{{1025, 1, 4096}, {256, 16384}, {1025, 4096}};
-  const std::vector<std::string> most_blocks{"bsrsv2_2_column", "bsrsv2_3", "bsrsv2_5", "nolevel"};
   return {
       {gtsv, {"dominant"}, one_matrix, real_types},
       {gtsv, {"dominant"}, batches, real_types},
@@ -75,19 +99,9 @@ Rows rows_added_by_full() {
        {{16384}, {32, 4096}},
        only_f64,
        plain,
-       {"csrlsvqr_natural", "csrlsvqr_sym"}},
-      {general,
-       {"laplacian_2d"},
-       {{65536}},
-       only_f64,
-       plain,
-       {"_natural", "_sym", "csrlsvqr", "_rf"}},
-      {general,
-       {"laplacian_2d"},
-       {{1 << 20}},
-       only_f64,
-       plain,
-       {"cusolver_", "eigen_", "cudss_l", "cg", "native_"}},
+       is_single_qr_with_weak_ordering},
+      {general, {"laplacian_2d"}, {{65536}}, only_f64, plain, is_cusolver_sparse_but_its_best},
+      {general, {"laplacian_2d"}, {{1 << 20}}, only_f64, plain, all_but_cudss_cholesky},
       {spmv,
        {"laplacian_2d", "laplacian_3d", "convection_2d", "arrow", "power_law", "saddle_point"},
        around_1024,

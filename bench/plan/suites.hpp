@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bench/options.hpp"
+#include "core/description.hpp"
 
 namespace solverbench {
 
@@ -17,11 +18,10 @@ struct SuiteRow {
   std::vector<Shape> shapes;
   std::vector<ValueType> types{all_types.begin(), all_types.end()};
   std::vector<Options> options = plain;
-  /// Parts of the names of solvers that would take too long on these problems.
-  std::vector<std::string> without;
+  SolverTest without;  ///< The built-in solvers that would take too long on these problems.
 };
 
-/// A family's first row has its default recipe and its everyday shapes.
+/// A family's first row has its everyday shapes.
 std::vector<SuiteRow> rows_of(Suite suite);
 
 std::vector<SuiteRow> validation_rows();

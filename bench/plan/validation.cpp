@@ -16,11 +16,41 @@ const std::vector<ValueType> every_type(all_types.begin(), all_types.end());
 const std::vector<ValueType> one_pair{f64, c64};
 const std::vector<ValueType> other_pair{f32, c128};
 const std::vector<Options> with_gap{{.gap = 3}};
-const std::vector<std::string> most_blocks{"bsrsv2_2_column", "bsrsv2_3_row", "bsrsv2_5"};
-const std::vector<std::string> slow_on_long{"getrf", "_natural", "_symrcm", "csrlsvqr_symamd",
-                                            "csrqr", "gemvi",    "dense"};
 constexpr Index million = (1 << 20) + 1;
 constexpr Index prime_near_a_million = 1'000'003;
+
+bool takes_blocks(const Description& solver) { return solver.takes.format == Format::bsr; }
+bool takes_dense(const Description& solver) { return solver.takes.format == Format::dense; }
+bool is_cudss(const Description& solver) { return solver.library == Library::cudss; }
+
+/// An even and an odd block, one in each order, stand for them all.
+bool other_blocks(const Description& solver) {
+  const Block block = solver.takes.block;
+  return takes_blocks(solver) && block != Block{2, false} && block != Block{3, true};
+}
+
+bool slow_on_long(const Description& solver) {
+  const auto ordering = solver.algorithm.ordering;
+  return takes_dense(solver) || ordering == Ordering::natural ||
+         ordering == Ordering::band_reducing ||
+         (solver.algorithm.factorization == Factorization::qr &&
+          ordering != Ordering::nested_dissection);
+}
+
+bool is_cudss_but_not_cholesky(const Description& solver) {
+  return is_cudss(solver) && solver.algorithm.factorization != Factorization::cholesky;
+}
+
+bool slow_on_very_long(const Description& solver) {
+  return solver.library == Library::cusolver || is_cudss_but_not_cholesky(solver) ||
+         solver.algorithm.iteration == Iteration::bicgstab;
+}
+
+/// cuSPARSE's gtsv2 takes microseconds for each right-hand side.
+bool slow_on_many_columns(const Description& solver) {
+  return is_cudss(solver) ||
+         (solver.library == Library::cusparse && is_banded(solver.family) && !solver.takes.packed);
+}
 
 /// 2ᵏ − 1, 2ᵏ and 2ᵏ + 1 for each k, after the tiny sizes if k begins with a warp.
 std::vector<Shape> around_powers(int first, int last) {
@@ -70,11 +100,11 @@ std::vector<std::string> recipes_of(Family family) {
 
 std::vector<Options> every_option(Family family) {
   std::vector<Options> all;
-  for (const Fill fill : {Fill::lower, Fill::upper}) {
+  for (const Triangle triangle : {Triangle::lower, Triangle::upper}) {
     for (const Diagonal diagonal : {Diagonal::stored, Diagonal::unit}) {
       for (const Operation operation : {Operation::n, Operation::t, Operation::c}) {
         for (const Index base : {0, 1})
-          all.push_back(Options{fill, diagonal, operation, base}.within(family));
+          all.push_back(Options{triangle, diagonal, operation, base}.within(family));
       }
     }
   }
@@ -87,8 +117,8 @@ Rows common_rows(Family family, const std::string& recipe) {
   const Index several = is_banded(family) ? 35 : 9;
   return {
       {family, {recipe}, many(37, {2, 31, 32, 33, 1023, 1025}), one_pair},
-      {family, {recipe}, many(7, {65535, 65537}), {f64}, plain, {"cudss"}},
-      {family, {recipe}, {{3, 1, 65537}}, {f32}, plain, {"cudss_lu", "cudss_ldlt"}},
+      {family, {recipe}, many(7, {65535, 65537}), {f64}, plain, is_cudss},
+      {family, {recipe}, {{3, 1, 65537}}, {f32}, plain, is_cudss_but_not_cholesky},
       {family, {recipe}, {{33, 3, 2}, {1025, 2, 3}}, other_pair},
       {family,
        {recipe},
@@ -100,9 +130,9 @@ Rows common_rows(Family family, const std::string& recipe) {
       {family, {recipe}, every_class_of_n(1024, 4096, several), every_type, plain, slow_on_long},
       {family, {recipe}, many(11, size_classes(2, 4096))},
       // Past 65535 blocks of 16 columns.
-      {family, {recipe}, many(4, {million}), {f32}, plain, {"cudss"}},
-      {family, {recipe}, {{4, million}}, {f64}, plain, {"cudss"}},
-      {family, {recipe}, {{4, 1, million}}, {f64}, plain, {"cudss", "gtsv2"}},
+      {family, {recipe}, many(4, {million}), {f32}, plain, is_cudss},
+      {family, {recipe}, {{4, million}}, {f64}, plain, is_cudss},
+      {family, {recipe}, {{4, 1, million}}, {f64}, plain, slow_on_many_columns},
   };
 }
 
@@ -123,60 +153,72 @@ Rows banded_rows(Family family) {
       {family,
        {"needs_pivoting", "near_overflow", "singular_middle"},
        {{14, 12289}},
-       family == gpsv ? every_type : other_pair},
+       band_of(family).diagonals() > 3 ? every_type : other_pair},
   };
 }
 
-Rows triangular_rows() {
-  std::vector<Options> unit_triangles = every_option(trsv);
+Rows triangular_rows(Family family) {
+  std::vector<Options> unit_triangles = every_option(family);
   std::erase_if(unit_triangles, [](const Options& options) {
     return options.diagonal == Diagonal::stored || options.base == 1;
   });
   return {
-      {trsv, {"random_sparse"}, around_powers(5, 10), one_pair},
-      {trsv, {"random_sparse"}, around_powers(10, 13), other_pair, plain, most_blocks},
-      {trsv, {"random_sparse"}, around_powers(16, 16), {f64}, plain, most_blocks},
-      {trsv, {"random_sparse"}, {{prime_near_a_million}}, {f32}, plain, {"bsrsv2"}},
-      {trsv, {"random_sparse"}, {{67}}, one_pair, every_option(trsv)},
-      {trsv, {"random_sparse"}, {{1025, 1, 3}}, other_pair, every_option(trsv)},
-      {trsv, {"strict_triangle"}, {{67}}, every_type, unit_triangles},
-      {trsv, recipes_of(trsv), {{257}}, every_type, plain, most_blocks},
-      {trsv, recipes_of(trsv), {{1025}}, {f64}, {{Fill::upper}}, most_blocks},
+      {family, {"random_sparse"}, around_powers(5, 10), one_pair},
+      {family, {"random_sparse"}, around_powers(10, 13), other_pair, plain, other_blocks},
+      {family, {"random_sparse"}, around_powers(16, 16), {f64}, plain, other_blocks},
+      {family, {"random_sparse"}, {{prime_near_a_million}}, {f32}, plain, takes_blocks},
+      {family, {"random_sparse"}, {{67}}, one_pair, every_option(family)},
+      {family, {"random_sparse"}, {{1025, 1, 3}}, other_pair, every_option(family)},
+      {family, {"strict_triangle"}, {{67}}, every_type, unit_triangles},
+      {family, recipes_of(family), {{257}}, every_type, plain, other_blocks},
+      {family, recipes_of(family), {{1025}}, {f64}, {{Triangle::upper}}, other_blocks},
   };
 }
 
-Rows general_rows() {
+Rows general_rows(Family family) {
   return {
-      {general, {"laplacian_2d"}, around_powers(5, 6), one_pair},
-      {general, {"laplacian_2d"}, around_powers(7, 10), {f32}},
-      {general, {"laplacian_2d"}, around_powers(11, 13), {f64}, plain, slow_on_long},
-      {general, {"laplacian_2d"}, {{65537}}, {f64}, plain, {"cusolver_", "cudss_l", "bicgstab"}},
-      {general, recipes_of(general), {{65}}},
-      {general, {"zero_pivots"}, {{4}, {64}}},
-      {general, {"random_sparse", "saddle_point", "arrow"}, {{1025}}, {c128}, plain, slow_on_long},
+      {family, {"laplacian_2d"}, around_powers(5, 6), one_pair},
+      {family, {"laplacian_2d"}, around_powers(7, 10), {f32}},
+      {family, {"laplacian_2d"}, around_powers(11, 13), {f64}, plain, slow_on_long},
+      {family, {"laplacian_2d"}, {{65537}}, {f64}, plain, slow_on_very_long},
+      {family, recipes_of(family), {{65}}},
+      {family, {"zero_pivots"}, {{4}, {64}}},
+      {family, {"random_sparse", "saddle_point", "arrow"}, {{1025}}, {c128}, plain, slow_on_long},
   };
 }
 
-Rows product_rows() {
+Rows product_rows(Family family) {
   return {
-      {spmv, {"random_sparse"}, around_powers(5, 10), one_pair},
-      {spmv, {"random_sparse"}, around_powers(10, 13), {f32}, plain, {"gemvi", "dense"}},
-      {spmv, {"random_sparse"}, around_powers(16, 16), {c128}},
-      {spmv, {"random_sparse"}, {{prime_near_a_million}}, {f32}, plain, {"bsr"}},
-      {spmv, {"random_sparse"}, {{67}}, every_type, every_option(spmv)},
-      {spmv, recipes_of(spmv), {{257}}},
+      {family, {"random_sparse"}, around_powers(5, 10), one_pair},
+      {family, {"random_sparse"}, around_powers(10, 13), {f32}, plain, takes_dense},
+      {family, {"random_sparse"}, around_powers(16, 16), {c128}},
+      {family, {"random_sparse"}, {{prime_near_a_million}}, {f32}, plain, takes_blocks},
+      {family, {"random_sparse"}, {{67}}, every_type, every_option(family)},
+      {family, recipes_of(family), {{257}}},
   };
+}
+
+Rows own_rows(Family family) {
+  switch (facts_of(family).structure) {
+    case Structure::band:
+      return banded_rows(family);
+    case Structure::triangle:
+      return triangular_rows(family);
+    case Structure::general:
+      break;
+  }
+  return is_product(family) ? product_rows(family) : general_rows(family);
 }
 
 }  // namespace
 
 std::vector<SuiteRow> validation_rows() {
   Rows all;
-  for (const Rows& own :
-       {banded_rows(gtsv), banded_rows(gpsv), triangular_rows(), general_rows(), product_rows()}) {
-    all.insert(all.end(), own.begin(), own.end());
-    const Rows common = common_rows(own.front().family, own.front().recipes.front());
-    all.insert(all.end(), common.begin(), common.end());
+  for (const Family family : every<Family>()) {
+    for (const Rows& rows :
+         {own_rows(family), common_rows(family, facts_of(family).default_recipe)}) {
+      all.insert(all.end(), rows.begin(), rows.end());
+    }
   }
   return all;
 }

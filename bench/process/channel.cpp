@@ -11,7 +11,7 @@
 namespace solverbench {
 
 void fields(Is<Options> auto& options, auto& field) {
-  field("fill", options.fill);
+  field("fill", options.triangle);
   field("diagonal", options.diagonal);
   field("operation", options.operation);
   field("base", options.base);

@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include "bench/measure/machine.hpp"
+#include "bench/measure/profiler_range.hpp"
 #include "bench/measure/run_case.hpp"
 #include "bench/process/channel.hpp"
 #include "core/errors.hpp"
@@ -93,6 +94,7 @@ class Worker {
     }
     if (!workbench_ || workbench_->problem().key != id.problem) replace_workbench(id.problem);
     send_message(socket_, Reply{.interim = true, .traits = workbench_->problem().traits});
+    const ProfilerRange range(case_name(id));
     return workbench_->run(solver, device, request.settings);
   }
 

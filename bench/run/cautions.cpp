@@ -58,7 +58,7 @@ class Prober {
     };
     const std::set<ValueType>& types = solver_.limits.types;
     add(types.contains(ValueType::f64) ? ValueType::f64 : *types.begin(),
-        {1025, solver_.layout ? 3 : 1, solver_.many_rhs ? 2 : 1}, {Fill::upper});
+        {1025, solver_.takes.layout ? 3 : 1, solver_.takes.many_rhs ? 2 : 1}, {Triangle::upper});
     for (const ValueType type : types) add(type, {64}, {});
     constexpr double most_unknowns = 1 << 22;
     const ProblemKey& own = passed_.problem;
@@ -82,8 +82,7 @@ std::vector<Caution> find_cautions(const Description& solver, const Case& passed
                                    const std::function<Status(const Case&)>& run) {
   Prober prober(solver, passed, supervisor, run);
   std::vector<Caution> found;
-  for (std::size_t k = 0; k < names(Caution{}).size(); ++k) {
-    const auto caution = static_cast<Caution>(k);
+  for (const Caution caution : every<Caution>()) {
     if (can_have(caution, solver) && prober.finds(caution)) found.push_back(caution);
   }
   return found;

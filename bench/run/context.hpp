@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bench/commands/commands.hpp"
+#include "bench/run/run_options.hpp"
 
 namespace solverbench {
 

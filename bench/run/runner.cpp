@@ -16,13 +16,13 @@
 namespace solverbench {
 
 Runner::Runner(const RunOptions& options, const Catalog& catalog, const std::vector<Case>& plan,
-               Supervisor& supervisor, const Expectations& expectations, Context context,
+               Supervisor& supervisor, const ExpectedFaults& expected, Context context,
                const std::optional<Report>& earlier)
     : options_(options),
       catalog_(catalog),
       plan_(plan),
       supervisor_(supervisor),
-      expectations_(expectations),
+      expected_(expected),
       report_{std::move(context)} {
   std::unordered_map<std::string_view, const Record*> finished;
   if (earlier) {
@@ -43,12 +43,13 @@ Record Runner::unfinished_record(const Case& id) const {
   return {.name = case_name(id),
           .problem = problem_name(id.problem),
           .family = id.family,
+          .problem_family = id.problem.family,
           .solver = id.solver,
           .type = id.problem.type,
           .matrix = id.problem.matrix,
           .shape = id.problem.shape,
           .options = shown_options(id.problem.options, id.family),
-          .layout = solver.layout,
+          .layout = solver.takes.layout,
           .device = solver.device,
           .pivots = solver.pivots,
           .matrix_repeated = solver.repeats_matrix(id.problem.shape),
@@ -76,7 +77,7 @@ Record Runner::run(const Case& id, bool timed) {
     apply_known_faults(description_of(id, catalog_).faults, machine.versions, id.problem, *traits,
                        verdict);
   }
-  expectations_.apply(record.name, verdict);
+  expected_.apply(record.name, verdict);
   record.reason = reason_text(verdict, id.problem);
   record.notes = notes_text(notes_on(verdict, id.problem), id.problem);
   if (record.status() == Status::pass) {

@@ -1,9 +1,9 @@
 // A plan on its way to a report.
 #pragma once
 
-#include "bench/commands/commands.hpp"
 #include "bench/process/supervisor.hpp"
-#include "bench/run/expectations.hpp"
+#include "bench/run/expected_faults.hpp"
+#include "bench/run/run_options.hpp"
 #include "reports/report_file.hpp"
 
 namespace solverbench {
@@ -13,7 +13,7 @@ class Runner {
  public:
   /// `plan` is this process's share. `earlier` is a report of the same plan, to be resumed.
   Runner(const RunOptions& options, const Catalog& catalog, const std::vector<Case>& plan,
-         Supervisor& supervisor, const Expectations& expectations, Context context,
+         Supervisor& supervisor, const ExpectedFaults& expected, Context context,
          const std::optional<Report>& earlier);
 
   Report& report() { return report_; }
@@ -36,7 +36,7 @@ class Runner {
   const Catalog& catalog_;
   const std::vector<Case>& plan_;
   Supervisor& supervisor_;
-  const Expectations& expectations_;
+  const ExpectedFaults& expected_;
   Report report_;
 };
 

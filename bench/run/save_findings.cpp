@@ -4,8 +4,8 @@
 #include <fmt/ranges.h>
 
 #include "core/text.hpp"
+#include "files/save_problem.hpp"
 #include "generators/make_problem.hpp"
-#include "generators/save_problem.hpp"
 #include "reports/findings.hpp"
 
 namespace solverbench {

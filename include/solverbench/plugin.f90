@@ -3,7 +3,7 @@ module solverbench_plugin
   use, intrinsic :: iso_c_binding
   implicit none
 
-  integer, parameter :: solverbench_plugin_version = 1
+  integer, parameter :: solverbench_plugin_version = 2
   integer, parameter :: solverbench_gtsv = 1, solverbench_gpsv = 2, solverbench_trsv = 3, &
     solverbench_general = 4, solverbench_spmv = 5
   integer, parameter :: solverbench_f32 = 1, solverbench_f64 = 2, solverbench_c64 = 4, &
@@ -26,6 +26,11 @@ module solverbench_plugin
     real(c_double) :: tolerance
     type(c_ptr) :: stream, workspace, state
     integer(c_int64_t) :: singular_row, iterations, not_converged
+    integer(c_int64_t) :: size
+    type(c_ptr) :: user_data, error
+    integer(c_int64_t) :: kl, ku, periodic
+    type(c_ptr) :: diagonals
+    integer(c_int64_t) :: b_row_stride, b_stride, x_row_stride, x_stride
   end type
 
   type, bind(c) :: solverbench_solver
@@ -34,11 +39,13 @@ module solverbench_plugin
     type(c_funptr) :: solve = c_null_funptr, workspace_bytes = c_null_funptr, &
       analyze = c_null_funptr, factor = c_null_funptr, release = c_null_funptr, &
       accepts = c_null_funptr
+    type(c_ptr) :: user_data = c_null_ptr
   end type
 
   type, bind(c) :: solverbench_library
     integer(c_int64_t) :: version = solverbench_plugin_version, count = 0
     type(c_ptr) :: solvers = c_null_ptr
     type(c_funptr) :: launch_error = c_null_funptr
+    integer(c_int64_t) :: size = 48, solver_size = 96
   end type
 end module

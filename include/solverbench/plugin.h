@@ -1,12 +1,15 @@
 /* A plug-in gives solverbench your own solvers, which it then plans, judges, times and ranks like
  * its own. Fill in an array of solverbench_solver, name it with SOLVERBENCH_PLUGIN, build a shared
- * library, and run: bench --plugin=./libmine.so --suite=validate */
+ * library, and run: bench --plugin=./libmine.so --suite=validate
+ *
+ * Each struct only ever grows at its end, so a plug-in built for an earlier version loads as it is,
+ * and its source compiles with this header. */
 #ifndef SOLVERBENCH_PLUGIN_H
 #define SOLVERBENCH_PLUGIN_H
 
 #include <stdint.h>
 
-#define SOLVERBENCH_PLUGIN_VERSION 1
+#define SOLVERBENCH_PLUGIN_VERSION 2
 
 enum {
   SOLVERBENCH_GTSV = 1,
@@ -65,6 +68,20 @@ struct solverbench_call {
   int64_t singular_row; /* From 0; starts as -1. */
   int64_t iterations;
   int64_t not_converged;
+
+  /* Since version 2. */
+  int64_t size;    /* Of this struct in the harness. Read no field that lies past it. */
+  void* user_data; /* That of the solverbench_solver. */
+  /* A phase that fails may point this at its reason, which is copied as soon as the phase returns.
+   */
+  const char* error;
+  /* Any band: kl subdiagonals and ku superdiagonals, and the kl + 1 + ku arrays from the lowest up.
+   * If it is periodic, element i of the diagonal k places above the main one is in column
+   * (i + k) mod n. */
+  int64_t kl, ku, periodic;
+  void* const* diagonals;
+  /* Row i of column s of b is element i * b_row_stride + s * b_stride, and likewise for x. */
+  int64_t b_row_stride, b_stride, x_row_stride, x_stride;
 };
 
 /* Only name, family, types and solve are needed. Each phase returns 0 for success, and may be
@@ -82,6 +99,7 @@ struct solverbench_solver {
   void (*release)(struct solverbench_call*);
   /* Returns 0 for sizes or options that the solver does not take. The arrays are not yet set. */
   int (*accepts)(const struct solverbench_call*);
+  void* user_data; /* Since version 2: lets several solvers share their functions. */
 };
 
 struct solverbench_plugin {
@@ -90,6 +108,9 @@ struct solverbench_plugin {
   const struct solverbench_solver* solvers;
   /* Null, or says what launch has failed since it was last asked. */
   const char* (*launch_error)(void);
+  /* Since version 2: the sizes of this struct and of solverbench_solver. 0 stands for theirs in
+   * version 2. */
+  int64_t size, solver_size;
 };
 
 #ifdef __cplusplus
@@ -113,12 +134,12 @@ static inline const char* solverbench_launch_error(void) {
 #define SOLVERBENCH_LAUNCH_ERROR 0
 #endif
 
-#define SOLVERBENCH_PLUGIN(array)                                                                 \
-  SOLVERBENCH_EXPORT const struct solverbench_plugin* solverbench_describe(void) {                \
-    static const struct solverbench_plugin plugin = {SOLVERBENCH_PLUGIN_VERSION,                  \
-                                                     sizeof(array) / sizeof((array)[0]), (array), \
-                                                     SOLVERBENCH_LAUNCH_ERROR};                   \
-    return &plugin;                                                                               \
+#define SOLVERBENCH_PLUGIN(array)                                                            \
+  SOLVERBENCH_EXPORT const struct solverbench_plugin* solverbench_describe(void) {           \
+    static const struct solverbench_plugin plugin = {                                        \
+        SOLVERBENCH_PLUGIN_VERSION, sizeof(array) / sizeof((array)[0]), (array),             \
+        SOLVERBENCH_LAUNCH_ERROR,   sizeof(struct solverbench_plugin),  sizeof((array)[0])}; \
+    return &plugin;                                                                          \
   }
 
 #endif

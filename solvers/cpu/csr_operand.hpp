@@ -10,10 +10,11 @@ template <class T>
 class CsrOperand {
  public:
   explicit CsrOperand(const Operands& in)
-      : first_{in.n, in.row_start, in.column, in.values}, stored_(in.stored) {
+      : first_{in.n, in.matrix.row_start, in.matrix.column, Arrays<T>(in).values()},
+        stored_(in.matrix.stored) {
     if (in.options.base == 0) return;
     shifted_ = {{first_.row_start, first_.row_start + in.n + 1},
-                {first_.column, first_.column + in.entries}};
+                {first_.column, first_.column + in.matrix.entries}};
     for (auto* indices : {&shifted_.row_start, &shifted_.column}) {
       for (CsrIndex& index : *indices) --index;
     }

@@ -32,8 +32,8 @@ class EigenSolver final : public ThreadedSolver {
     if (is_singular()) return;
     for_each_tile(solve_cost, [&](Tile tile) {
       const Outcome found =
-          systems_[tile.system]->solve(static_cast<T*>(in.b) + tile.offset,
-                                       static_cast<T*>(in.x) + tile.offset, tile.count, in.stride);
+          systems_[tile.system]->solve(arrays_.b() + tile.offset, arrays_.x() + tile.offset,
+                                       tile.count, in.layout.column_stride);
       if (tile.offset == 0) first_ = found;
     });
   }
@@ -50,19 +50,20 @@ class EigenSolver final : public ThreadedSolver {
     return (kind == Kind::cg ? make_cg<T> : make_bicgstab<T>)(iterative_tolerance(in.type));
   }
 
+  Arrays<T> arrays_{in};
   CsrOperand<T> a_{in};
   std::vector<MethodPointer<T>> systems_;
   Outcome first_;  // Only an iteration has anything to say, and it has one column.
 };
 
-Description describe_eigen(Kind kind, const char* routine, Family family, Traits needs = {}) {
+Description describe_eigen(Kind kind, const char* routine, Family family, Needs needs = {}) {
   const bool iterative = kind == Kind::cg || kind == Kind::bicgstab;
   return {.name = "eigen_" + std::string(name_of(kind)),
           .routine = routine,
+          .library = Library::eigen,
           .family = family,
           .device = Processor::cpu,
-          .format = Format::csr,
-          .many_rhs = !iterative,
+          .takes = {.format = Format::csr, .many_rhs = !iterative},
           .pivots = !iterative && !needs.dominant,
           .iterative = iterative,
           .needs = needs,
@@ -73,15 +74,21 @@ Description describe_eigen(Kind kind, const char* routine, Family family, Traits
 Description direct(Description solver, Factorization factorization, Ordering ordering) {
   // The factors take about 450 bytes a row, even of a tridiagonal matrix.
   solver.limits = {.max_unknowns = Index{1} << 20,
-                   .fill = FillLimit{factorization, ordering, Index{1} << 30}};
+                   .fill_in = FillInLimit{factorization, ordering, Index{1} << 30}};
+  solver.algorithm = {factorization, ordering};
   solver.phases = three_phases;
+  return solver;
+}
+
+Description iterating(Description solver, Iteration iteration) {
+  solver.algorithm.iteration = iteration;
   return solver;
 }
 
 Description sparse_lu(Family family) {
   Description solver = direct(describe_eigen(Kind::sparse_lu, "SparseLU", family),
                               Factorization::lu, Ordering::by_columns);
-  solver.layout = Layout::strided;
+  solver.takes.layout = Layout::strided;
   solver.reports_zero_column = true;
   return solver;
 }
@@ -96,9 +103,10 @@ Catalog cpu_eigen() {
       sparse_lu(general),
       direct(describe_eigen(Kind::ldlt, "SimplicialLDLT", general,
                             {.dominant = true, .hermitian = true}),
-             Factorization::cholesky, Ordering::minimum_degree),
-      describe_eigen(Kind::cg, "ConjugateGradient", general, {.positive_definite = true}),
-      describe_eigen(Kind::bicgstab, "BiCGSTAB", general),
+             Factorization::ldlt, Ordering::minimum_degree),
+      iterating(describe_eigen(Kind::cg, "ConjugateGradient", general, {.positive_definite = true}),
+                Iteration::cg),
+      iterating(describe_eigen(Kind::bicgstab, "BiCGSTAB", general), Iteration::bicgstab),
       describe_eigen(Kind::triangular, "triangularView", Family::trsv, {.full_diagonal = true})};
 }
 

@@ -12,11 +12,12 @@ class EigenProduct final : public Solver {
   using Solver::Solver;
 
   void solve() override {
-    multiply<T>(a_[0], in.options.operation, round_to<T>(in.alpha), in.b, round_to<T>(in.beta),
-                in.x);
+    multiply<T>(a_[0], in.options.operation, round_to<T>(in.product.alpha), arrays_.b(),
+                round_to<T>(in.product.beta), arrays_.x());
   }
 
  private:
+  Arrays<T> arrays_{in};
   CsrOperand<T> a_{in};
 };
 
@@ -25,9 +26,10 @@ class EigenProduct final : public Solver {
 Catalog cpu_eigen_product() {
   return {{.name = "eigen_product",
            .routine = "operator*",
+           .library = Library::eigen,
            .family = Family::spmv,
            .device = Processor::cpu,
-           .format = Format::csr,
+           .takes = {.format = Format::csr},
            .pivots = true,
            .make = factory<EigenProduct>()}};
 }

@@ -11,8 +11,8 @@ class LapackGtsv final : public ThreadedSolver {
 
   void solve() override {
     for_each_tile(1, [&](Tile tile) {
-      std::array<T*, 3> diagonals{in.dl, in.d, in.du};
-      for (T*& diagonal : diagonals) diagonal += tile.system * in.stride;
+      std::array<T*, 3> diagonals{arrays_.diagonal(-1), arrays_.diagonal(0), arrays_.diagonal(1)};
+      for (T*& diagonal : diagonals) diagonal += tile.system * in.layout.column_stride;
       // The routine overwrites the matrix, so tiles that share one need copies.
       thread_local std::array<std::vector<T>, 3> copies;
       for (std::size_t k = 0; k < copies.size() && in.rhs > tile_width; ++k) {
@@ -21,10 +21,13 @@ class LapackGtsv final : public ThreadedSolver {
       }
       const lapack_int info = LAPACK_ROUTINE(T, gtsv)(
           LAPACK_COL_MAJOR, to_int(in.n), to_int(tile.count), diagonals[0] + 1, diagonals[1],
-          diagonals[2], static_cast<T*>(in.b) + tile.offset, to_int(in.stride));
+          diagonals[2], arrays_.b() + tile.offset, to_int(in.layout.column_stride));
       if (checked_info(info) > 0) report_zero_pivot(info - 1);
     });
   }
+
+ private:
+  Arrays<T> arrays_{in};
 };
 
 }  // namespace
@@ -32,10 +35,10 @@ class LapackGtsv final : public ThreadedSolver {
 Catalog cpu_lapack_gtsv() {
   return {{.name = "lapack_gtsv",
            .routine = "<t>gtsv",
+           .library = Library::lapack,
            .family = Family::gtsv,
            .device = Processor::cpu,
-           .layout = Layout::strided,
-           .many_rhs = true,
+           .takes = {.layout = Layout::strided, .many_rhs = true},
            .pivots = true,
            .reports_zero_column = true,
            .overwrites = {Input::dl, Input::d, Input::du, Input::b},

@@ -36,7 +36,7 @@ class ThreadedSolver : public Solver {
                  [&](Index k) {
                    const Index system = k / tiles;
                    const Index first = k % tiles * tile_width;
-                   body(Tile{system, (system * in.rhs + first) * in.stride,
+                   body(Tile{system, (system * in.rhs + first) * in.layout.column_stride,
                              std::min(tile_width, in.rhs - first)});
                  });
   }

@@ -23,7 +23,7 @@ class GetrfBatched final : public GpuSolver {
     int bad_argument = 0;
     check(NVIDIA_ROUTINE(T, cublas, getrsBatched)(
               handle_, CUBLAS_OP_N, n_, to_int(in.rhs), matrices_, n_, pivots_, columns_,
-              to_int(in.stride), &bad_argument, to_int(in.batch)),
+              to_int(in.layout.column_stride), &bad_argument, to_int(in.batch)),
           "getrsBatched");
     if (bad_argument != 0) check(CUBLAS_STATUS_INVALID_VALUE, "getrsBatched");
   }
@@ -36,17 +36,18 @@ class GetrfBatched final : public GpuSolver {
   }
 
  private:
-  Address one_for_each_system(T* first, Index step) const {
-    std::vector<T*> pointers(in.batch);
+  CudaValue<T>** one_for_each_system(CudaValue<T>* first, Index step) const {
+    std::vector<CudaValue<T>*> pointers(in.batch);
     for (Index system = 0; system < in.batch; ++system) pointers[system] = first + system * step;
     return on_device(pointers);
   }
 
+  CudaArrays<T> arrays_{in};
   int n_ = to_int(in.n);
-  CublasHandle handle_{in.stream};
-  Address matrices_ = one_for_each_system(in.values, in.stored);
-  Address columns_ = one_for_each_system(in.b, in.rhs* in.stride);
-  Address pivots_ = allocate<int>(in.n * in.batch), info_ = allocate<int>(in.batch);
+  CublasHandle handle_{stream};
+  CudaValue<T>** matrices_ = one_for_each_system(arrays_.values(), in.matrix.stored);
+  CudaValue<T>** columns_ = one_for_each_system(arrays_.b(), in.rhs* in.layout.column_stride);
+  int *pivots_ = allocate<int>(in.n * in.batch), *info_ = allocate<int>(in.batch);
 };
 #endif
 
@@ -66,10 +67,9 @@ KnownFault underflowing_complex_pivot() {
 Catalog cublas_getrf_batched() {
   return {{.name = "cublas_getrf_batched",
            .routine = "cublas<t>getrfBatched, cublas<t>getrsBatched",
+           .library = Library::cublas,
            .family = Family::general,
-           .format = Format::dense,
-           .layout = Layout::strided,
-           .many_rhs = true,
+           .takes = {.format = Format::dense, .layout = Layout::strided, .many_rhs = true},
            .pivots = true,
            .reports_zero_column = true,
            // One block works on a whole matrix.
@@ -77,7 +77,7 @@ Catalog cublas_getrf_batched() {
            .phases = {Phase::factor, Phase::solve},
            .overwrites = {Input::values, Input::b},
            .faults = {underflowing_complex_pivot()},
-           .make = factory<GetrfBatched>()}};
+           .make = factory<GetrfBatched, SOLVERBENCH_HAS_CUDA>()}};
 }
 
 }  // namespace solverbench

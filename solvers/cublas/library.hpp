@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/description.hpp"
+#include "solvers/available.hpp"
 #include "solvers/typed.hpp"
 
 #if SOLVERBENCH_HAS_CUDA

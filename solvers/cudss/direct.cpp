@@ -1,7 +1,8 @@
 // cuDSS: LU, Cholesky and LDLᵀ. It perturbs small pivots instead of searching far for large ones.
 #include "core/description.hpp"
+#include "solvers/available.hpp"
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_CUDSS
 #include "solvers/cudss/library.hpp"
 #endif
 
@@ -14,24 +15,32 @@ constexpr auto names(Variant) { return std::array{"lu", "lu_matching", "cholesky
 template <class T>
 class Direct;
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_CUDSS
 template <class T>
 class Direct final : public GpuSolver {
  public:
   Direct(const Operands& operands, Variant variant) : GpuSolver(operands) {
     check(cudssCreate(handle_.out()), "cudssCreate");
-    check(cudssSetStream(handle_, in.stream), "cudssSetStream");
+    check(cudssSetStream(handle_, stream), "cudssSetStream");
     check(cudssConfigCreate(config_.out()), "cudssConfigCreate");
-    if (variant == Variant::lu_matching) {
-      set(CUDSS_CONFIG_USE_MATCHING, 1);
-      set(CUDSS_CONFIG_IR_N_STEPS, 2);
-    }
-    check(cudssMatrixCreateCsr(a_.out(), in.n, in.n, in.entries, in.row_start, nullptr, in.column,
-                               in.values, CUDA_R_32I, data_type(in.type), kind_of(variant),
-                               CUDSS_MVIEW_FULL, CUDSS_BASE_ZERO),
-          "cudssMatrixCreateCsr");
+    const bool matches = variant == Variant::lu_matching;
+    if (matches) set(CUDSS_CONFIG_IR_N_STEPS, 2);
+    const auto create_matrix = [&](auto... index_types) {
+      check(cudssMatrixCreateCsr(a_.out(), in.n, in.n, in.matrix.entries, in.matrix.row_start,
+                                 nullptr, in.matrix.column, in.matrix.values, index_types..., type_,
+                                 kind_of(variant), CUDSS_MVIEW_FULL, CUDSS_BASE_ZERO),
+            "cudssMatrixCreateCsr");
+    };
+#if CUDSS_VERSION >= 800
+    // From 1.0 on, matching is the default.
+    set(CUDSS_CONFIG_MATCHING_ALG, matches ? CUDSS_MATCHING_ALG_AUTO : CUDSS_MATCHING_ALG_NONE);
+    create_matrix(CUDSS_R_32I, CUDSS_R_32I);
+#else
+    set(CUDSS_CONFIG_USE_MATCHING, matches ? 1 : 0);
+    create_matrix(CUDA_R_32I);
+#endif
     for (const auto& [matrix, values] : {std::pair(&b_, in.b), std::pair(&x_, in.x)}) {
-      check(cudssMatrixCreateDn(matrix->out(), in.n, in.rhs, in.stride, values, data_type(in.type),
+      check(cudssMatrixCreateDn(matrix->out(), in.n, in.rhs, in.layout.column_stride, values, type_,
                                 CUDSS_LAYOUT_COL_MAJOR),
             "cudssMatrixCreateDn");
     }
@@ -79,6 +88,7 @@ class Direct final : public GpuSolver {
     check(cudssExecute(handle_, phase, config_, data_.get(), a_, x_, b_), "cudssExecute");
   }
 
+  CudssType type_ = static_cast<CudssType>(data_type(in.type));
   Owned<cudssHandle_t, cudssDestroy> handle_;
   Owned<cudssConfig_t, cudssConfigDestroy> config_;
   Owned<cudssMatrix_t, cudssMatrixDestroy> a_, b_, x_;
@@ -103,19 +113,22 @@ Description describe_cudss(Variant variant) {
   const bool is_cholesky = variant == Variant::cholesky;
   return {.name = "cudss_" + std::string(name_of(variant)),
           .routine = "cudssExecute",
+          .library = Library::cudss,
           .family = Family::general,
-          .format = Format::csr,
-          .many_rhs = true,
+          .takes = {.format = Format::csr, .many_rhs = true},
           .pivots = is_cholesky,
           .needs = {.dominant = !is_cholesky,
                     .hermitian = variant == Variant::ldlt,
                     .positive_definite = is_cholesky},
+          .algorithm = {is_cholesky                ? Factorization::cholesky
+                        : variant == Variant::ldlt ? Factorization::ldlt
+                                                   : Factorization::lu},
           .phases = three_phases,
           .blocking = {Phase::analyze},
           .faults = variant == Variant::lu || variant == Variant::lu_matching
                         ? std::vector{fixed_pivot_threshold()}
                         : std::vector<KnownFault>{},
-          .make = factory<Direct>(variant)};
+          .make = factory<Direct, SOLVERBENCH_HAS_CUDSS>(variant)};
 }
 
 }  // namespace

@@ -6,6 +6,12 @@
 
 namespace solverbench {
 
+#if CUDSS_VERSION >= 800
+using CudssType = decltype(CUDSS_R_32I);  // In 0.8 a type of its own, with CUDA's values.
+#else
+using CudssType = cudaDataType;
+#endif
+
 inline void check(cudssStatus_t status, std::string_view call) {
   if (status == CUDSS_STATUS_SUCCESS) return;
   throw CaseStopped(status == CUDSS_STATUS_ALLOC_FAILED ? Status::skipped : Status::error,

@@ -7,7 +7,7 @@ namespace {
 template <class T>
 class Csrlsv;
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_CUSOLVER_SP
 template <class T>
 class Csrlsv final : public CusolverSpSolver {
  public:
@@ -15,7 +15,7 @@ class Csrlsv final : public CusolverSpSolver {
       : CusolverSpSolver(operands), method_(method), reorder_(reorder) {
     if (method != Factorization::qr) return;
     // With no tolerance, QR misses even a zero row.
-    for (const T value : download<T>(in.values, in.entries)) {
+    for (const T value : download<T>(arrays_.values(), in.matrix.entries)) {
       tolerance_ = std::max<Real<T>>(tolerance_, 16 * unit_roundoff(in.type) * magnitude(value));
     }
   }
@@ -25,14 +25,15 @@ class Csrlsv final : public CusolverSpSolver {
         method_ == Factorization::cholesky ? NVIDIA_ROUTINE(T, cusolverSp, csrlsvchol)
         : method_ == Factorization::qr     ? NVIDIA_ROUTINE(T, cusolverSp, csrlsvqr)
                                            : NVIDIA_ROUTINE(T, cusolverSp, csrlsvluHost);
-    check(routine(handle, n, entries, properties, in.values, in.row_start, in.column, in.b,
-                  tolerance_, reorder_, in.x, &singularity_),
+    check(routine(handle, n, entries, properties, arrays_.values(), in.matrix.row_start,
+                  in.matrix.column, arrays_.b(), tolerance_, reorder_, arrays_.x(), &singularity_),
           "csrlsv");
   }
 
   Outcome outcome() override { return singularity_ < 0 ? Outcome{} : Outcome{singularity_}; }
 
  private:
+  CudaArrays<T> arrays_{in};
   Factorization method_;
   int reorder_;
   Real<T> tolerance_ = 0;
@@ -48,17 +49,19 @@ Description describe_csrlsv(const std::string& routine, Factorization method, in
   const bool is_cholesky = method == Factorization::cholesky;
   return {.name = "cusolver_" + routine + (on_host ? "_host_" : "_") + reorderings.at(reorder),
           .routine = "cusolverSp<t>" + routine + (on_host ? "Host" : ""),
+          .library = Library::cusolver,
           .family = Family::general,
           .device = on_host ? Processor::cpu : Processor::gpu,
           .needs_driver = true,
-          .format = Format::csr,
+          .takes = {.format = Format::csr},
           .pivots = true,
           .needs = {.positive_definite = is_cholesky},
           .reports_zero_column = method == Factorization::qr,
+          .algorithm = {method, static_cast<Ordering>(reorder)},
           .limits = {.max_n = most_cusolver_rows,
-                     .fill = FillLimit{method, like, Index{1} << (is_cholesky ? 30 : 28)}},
+                     .fill_in = FillInLimit{method, like, Index{1} << (is_cholesky ? 30 : 28)}},
           .blocking = {Phase::solve},
-          .make = factory<Csrlsv>(method, reorder)};
+          .make = factory<Csrlsv, SOLVERBENCH_HAS_CUSOLVER_SP>(method, reorder)};
 }
 
 }  // namespace

@@ -7,7 +7,7 @@ namespace {
 template <class T>
 class BatchedQr;
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_CUSOLVER_SP
 template <class T>
 class BatchedQr final : public CusolverSpSolver {
  public:
@@ -15,8 +15,8 @@ class BatchedQr final : public CusolverSpSolver {
 
   void analyze() override {
     check(cusolverSpCreateCsrqrInfo(info_.out()), "cusolverSpCreateCsrqrInfo");
-    check(cusolverSpXcsrqrAnalysisBatched(handle, n, n, entries, properties, in.row_start,
-                                          in.column, info_),
+    check(cusolverSpXcsrqrAnalysisBatched(handle, n, n, entries, properties, in.matrix.row_start,
+                                          in.matrix.column, info_),
           "csrqrAnalysisBatched");
     std::size_t internal_bytes = 0;
     std::size_t bytes = 0;
@@ -26,18 +26,20 @@ class BatchedQr final : public CusolverSpSolver {
   }
 
   void solve() override {
-    call(NVIDIA_ROUTINE(T, cusolverSp, csrqrsvBatched), in.b, in.x, to_int(in.batch), info(),
-         workspace());
+    call(NVIDIA_ROUTINE(T, cusolverSp, csrqrsvBatched), arrays_.b(), arrays_.x(), to_int(in.batch),
+         info(), workspace());
   }
 
  private:
   csrqrInfo_t info() const { return info_; }
 
   void call(auto routine, auto... last) {
-    check(routine(handle, n, n, entries, properties, in.values, in.row_start, in.column, last...),
+    check(routine(handle, n, n, entries, properties, arrays_.values(), in.matrix.row_start,
+                  in.matrix.column, last...),
           "csrqrsvBatched");
   }
 
+  CudaArrays<T> arrays_{in};
   Owned<csrqrInfo_t, cusolverSpDestroyCsrqrInfo> info_;
 };
 #endif
@@ -47,17 +49,17 @@ class BatchedQr final : public CusolverSpSolver {
 Catalog cusolver_csrqr_batched() {
   return {{.name = "cusolver_csrqr_batched",
            .routine = "cusolverSp<t>csrqrsvBatched",
+           .library = Library::cusolver,
            .family = Family::general,
-           .format = Format::csr,
-           .layout = Layout::strided,
-           .packed = true,
+           .takes = {.format = Format::csr, .layout = Layout::strided, .packed = true},
            .pivots = true,
+           .algorithm = {Factorization::qr, Ordering::natural},
            .limits = {.max_n = most_cusolver_rows,
                       .max_unknowns = Index{1} << 21,
-                      .fill = FillLimit{Factorization::qr, Ordering::natural, Index{1} << 26}},
+                      .fill_in = FillInLimit{Factorization::qr, Ordering::natural, Index{1} << 26}},
            .phases = {Phase::analyze, Phase::solve},
            .blocking = {Phase::analyze, Phase::solve},
-           .make = factory<BatchedQr>()}};
+           .make = factory<BatchedQr, SOLVERBENCH_HAS_CUSOLVER_SP>()}};
 }
 
 }  // namespace solverbench

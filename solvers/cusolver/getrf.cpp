@@ -17,22 +17,24 @@ class Getrf final : public GpuSolver {
  public:
   explicit Getrf(const Operands& operands) : GpuSolver(operands) {
     check(cusolverDnCreate(handle_.out()), "cusolverDnCreate");
-    check(cusolverDnSetStream(handle_, in.stream), "cusolverDnSetStream");
+    check(cusolverDnSetStream(handle_, stream), "cusolverDnSetStream");
     int count = 0;
-    check(NVIDIA_ROUTINE(T, cusolverDn, getrf_bufferSize)(handle_, n_, n_, in.values, n_, &count),
+    check(NVIDIA_ROUTINE(T, cusolverDn, getrf_bufferSize)(handle_, n_, n_, arrays_.values(), n_,
+                                                          &count),
           "getrf_bufferSize");
-    workspace(count * sizeof(T));
+    work_ = allocate<CudaValue<T>>(count);
   }
 
   void factor() override {
-    check(NVIDIA_ROUTINE(T, cusolverDn, getrf)(handle_, n_, n_, in.values, n_, workspace(), pivots_,
-                                               info_),
+    check(NVIDIA_ROUTINE(T, cusolverDn, getrf)(handle_, n_, n_, arrays_.values(), n_, work_,
+                                               pivots_, info_),
           "getrf");
   }
 
   void solve() override {
-    check(NVIDIA_ROUTINE(T, cusolverDn, getrs)(handle_, CUBLAS_OP_N, n_, to_int(in.rhs), in.values,
-                                               n_, pivots_, in.b, to_int(in.stride), info_ + 1),
+    check(NVIDIA_ROUTINE(T, cusolverDn, getrs)(handle_, CUBLAS_OP_N, n_, to_int(in.rhs),
+                                               arrays_.values(), n_, pivots_, arrays_.b(),
+                                               to_int(in.layout.column_stride), info_ + 1),
           "getrs");
   }
 
@@ -43,9 +45,11 @@ class Getrf final : public GpuSolver {
   }
 
  private:
+  CudaArrays<T> arrays_{in};
   int n_ = to_int(in.n);
   Owned<cusolverDnHandle_t, cusolverDnDestroy> handle_;
-  Address pivots_ = allocate<int>(in.n);
+  CudaValue<T>* work_ = nullptr;
+  int* pivots_ = allocate<int>(in.n);
   int* info_ = on_device(std::vector<int>(2));
 };
 #endif
@@ -55,15 +59,15 @@ class Getrf final : public GpuSolver {
 Catalog cusolver_getrf() {
   return {{.name = "cusolver_getrf",
            .routine = "cusolverDn<t>getrf, cusolverDn<t>getrs",
+           .library = Library::cusolver,
            .family = Family::general,
-           .format = Format::dense,
-           .many_rhs = true,
+           .takes = {.format = Format::dense, .many_rhs = true},
            .pivots = true,
            .reports_zero_column = true,
            .limits = {.max_n = most_dense_rows},
            .phases = {Phase::factor, Phase::solve},
            .overwrites = {Input::values, Input::b},
-           .make = factory<Getrf>()}};
+           .make = factory<Getrf, SOLVERBENCH_HAS_CUDA>()}};
 }
 
 }  // namespace solverbench

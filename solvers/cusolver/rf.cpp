@@ -1,7 +1,7 @@
 // LU again on the GPU for new values, in the pivot order of the first matrix.
 #include "solvers/cusolver/sparse_library.hpp"
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_CUSOLVER_RF
 #include <cusolverRf.h>
 
 #include "solvers/cusolver/host_lu.hpp"
@@ -13,15 +13,15 @@ namespace {
 template <class T>
 class Refactor;
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_CUSOLVER_RF
 template <class T>
 class Refactor final : public CusolverSpSolver {
  public:
   using CusolverSpSolver::CusolverSpSolver;
 
   void analyze() override {
-    HostCsr a{download<int>(in.row_start, n + 1), download<int>(in.column, entries),
-              download<double>(in.values, entries)};
+    HostCsr a{download<int>(in.matrix.row_start, n + 1), download<int>(in.matrix.column, entries),
+              download<double>(arrays_.values(), entries)};
     HostLu lu(handle, a);
     if (lu.singularity >= 0) outcome_ = {lu.singularity};
     if (outcome_.singular_row) return;
@@ -44,7 +44,8 @@ class Refactor final : public CusolverSpSolver {
 
   void factor() override {
     if (outcome_.singular_row) return;
-    check(cusolverRfResetValues(n, entries, in.row_start, in.column, in.values, p_, q_, rf_),
+    check(cusolverRfResetValues(n, entries, in.matrix.row_start, in.matrix.column, arrays_.values(),
+                                p_, q_, rf_),
           "cusolverRfResetValues");
     const cusolverStatus_t status = cusolverRfRefactor(rf_);
     if (status != CUSOLVER_STATUS_ZERO_PIVOT) return check(status, "cusolverRfRefactor");
@@ -53,13 +54,15 @@ class Refactor final : public CusolverSpSolver {
 
   void solve() override {
     if (outcome_.singular_row) return;
-    check(cusolverRfSolve(rf_, p_, q_, 1, scratch_, n, in.b, n), "cusolverRfSolve");
+    check(cusolverRfSolve(rf_, p_, q_, 1, scratch_, n, arrays_.b(), n), "cusolverRfSolve");
   }
 
   Outcome outcome() override { return outcome_; }
 
  private:
-  Address p_ = allocate<int>(n), q_ = allocate<int>(n), scratch_ = allocate<double>(n);
+  Arrays<double> arrays_{in};
+  int *p_ = allocate<int>(n), *q_ = allocate<int>(n);
+  double* scratch_ = allocate<double>(n);
   Owned<cusolverRfHandle_t, cusolverRfDestroy> rf_;
   Outcome outcome_;
 };
@@ -68,19 +71,21 @@ class Refactor final : public CusolverSpSolver {
 }  // namespace
 
 Catalog cusolver_rf() {
-  return {
-      {.name = "cusolver_rf",
-       .routine = "cusolverRfRefactor, cusolverRfSolve",
-       .family = Family::general,
-       .format = Format::csr,
-       .pivots = true,
-       .limits = {.types = {ValueType::f64},
-                  .max_n = most_cusolver_rows,
-                  .fill = FillLimit{Factorization::lu, Ordering::minimum_degree, Index{1} << 28}},
-       .phases = three_phases,
-       .blocking = three_phases,
-       .overwrites = {Input::b},
-       .make = factory<Refactor>()}};
+  return {{.name = "cusolver_rf",
+           .routine = "cusolverRfRefactor, cusolverRfSolve",
+           .library = Library::cusolver,
+           .family = Family::general,
+           .takes = {.format = Format::csr},
+           .pivots = true,
+           .algorithm = {Factorization::lu, Ordering::minimum_degree},
+           .limits = {.types = {ValueType::f64},
+                      .max_n = most_cusolver_rows,
+                      .fill_in =
+                          FillInLimit{Factorization::lu, Ordering::minimum_degree, Index{1} << 28}},
+           .phases = three_phases,
+           .blocking = three_phases,
+           .overwrites = {Input::b},
+           .make = factory<Refactor, SOLVERBENCH_HAS_CUSOLVER_RF>()}};
 }
 
 }  // namespace solverbench

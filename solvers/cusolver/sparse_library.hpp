@@ -10,7 +10,7 @@ inline constexpr Index most_cusolver_rows = Index{1} << 18;
 
 }  // namespace solverbench
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_CUSOLVER_SP
 #include <cusolverSp.h>
 
 namespace solverbench {
@@ -19,13 +19,13 @@ class CusolverSpSolver : public GpuSolver {
  public:
   explicit CusolverSpSolver(const Operands& operands) : GpuSolver(operands) {
     check(cusolverSpCreate(handle.out()), "cusolverSpCreate");
-    check(cusolverSpSetStream(handle, in.stream), "cusolverSpSetStream");
+    check(cusolverSpSetStream(handle, stream), "cusolverSpSetStream");
   }
 
  protected:
   Owned<cusolverSpHandle_t, cusolverSpDestroy> handle;
   MatrixProperties properties;
-  int n = to_int(in.n), entries = to_int(in.entries);
+  int n = to_int(in.n), entries = to_int(in.matrix.entries);
 };
 
 }  // namespace solverbench

@@ -9,7 +9,7 @@ namespace {
 template <class T>
 class Bsrmv;
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_BSRMV
 template <class T>
 class Bsrmv final : public CusparseSolver {
  public:
@@ -22,22 +22,26 @@ class Bsrmv final : public CusparseSolver {
 
   void solve() override {
     if (mask_ == nullptr) {
-      check(NVIDIA_ROUTINE(T, cusparse, bsrmv)(handle, direction_of(in.block), operation_of(in),
-                                               rows_, rows_, to_int(in.entries), alpha.address(),
-                                               properties_, in.values, in.row_start, in.column,
-                                               to_int(in.block.size), in.b, beta.address(), in.x),
+      check(NVIDIA_ROUTINE(T, cusparse, bsrmv)(
+                handle, direction_of(in.matrix.block), operation_of(in), rows_, rows_,
+                to_int(in.matrix.entries), &alpha_, properties_, arrays_.values(),
+                in.matrix.row_start, in.matrix.column, to_int(in.matrix.block.size), arrays_.b(),
+                &beta_, arrays_.x()),
             "bsrmv");
       return;
     }
-    const int* starts = in.row_start;
+    const int* starts = in.matrix.row_start;
     check(NVIDIA_ROUTINE(T, cusparse, bsrxmv)(
-              handle, direction_of(in.block), operation_of(in), rows_, rows_, rows_,
-              to_int(in.entries), alpha.address(), properties_, in.values, mask_, starts,
-              starts + 1, in.column, to_int(in.block.size), in.b, beta.address(), in.x),
+              handle, direction_of(in.matrix.block), operation_of(in), rows_, rows_, rows_,
+              to_int(in.matrix.entries), &alpha_, properties_, arrays_.values(), mask_, starts,
+              starts + 1, in.matrix.column, to_int(in.matrix.block.size), arrays_.b(), &beta_,
+              arrays_.x()),
           "bsrxmv");
   }
 
  private:
+  CudaArrays<T> arrays_{in};
+  CudaValue<T> alpha_ = cuda_value<T>(in.product.alpha), beta_ = cuda_value<T>(in.product.beta);
   int rows_ = block_rows(in);
   const int* mask_ = nullptr;
   MatrixProperties properties_{in.options};
@@ -48,12 +52,12 @@ Description describe_bsrmv(const std::string& routine, Block block) {
   return {.name = "cusparse_" + routine + "_" + std::to_string(block.size) +
                   (block.by_columns ? "_column" : "_row"),
           .routine = "cusparse<t>" + routine,
+          .library = Library::cusparse,
           .family = Family::spmv,
-          .format = Format::bsr,
-          .block = block,
+          .takes = {.format = Format::bsr, .block = block},
           .pivots = true,
           .limits = {.operations = {Operation::n}},
-          .make = factory<Bsrmv>(routine == "bsrxmv")};
+          .make = factory<Bsrmv, SOLVERBENCH_HAS_BSRMV>(routine == "bsrxmv")};
 }
 
 }  // namespace

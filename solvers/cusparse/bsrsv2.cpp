@@ -9,7 +9,7 @@ namespace {
 template <class T>
 class Bsrsv2;
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_BSRSV2
 template <class T>
 class Bsrsv2 final : public CusparseSolver {
  public:
@@ -28,9 +28,10 @@ class Bsrsv2 final : public CusparseSolver {
   void solve() override {
     if (lacks_a_block_) return;
     check(NVIDIA_ROUTINE(T, cusparse, bsrsv2_solve)(
-              handle, direction_of(in.block), operation_of(in), block_rows(in), to_int(in.entries),
-              alpha.address(), properties_, in.values, in.row_start, in.column,
-              to_int(in.block.size), info_, in.b, in.x, policy_, workspace()),
+              handle, direction_of(in.matrix.block), operation_of(in), block_rows(in),
+              to_int(in.matrix.entries), &alpha_, properties_, arrays_.values(),
+              in.matrix.row_start, in.matrix.column, to_int(in.matrix.block.size), info_,
+              arrays_.b(), arrays_.x(), policy_, workspace()),
           "bsrsv2_solve");
   }
 
@@ -38,17 +39,19 @@ class Bsrsv2 final : public CusparseSolver {
   Outcome outcome() override {
     const auto block = zero_pivot(cusparseXbsrsv2_zeroPivot, handle, info_);
     if (!block) return {};
-    return {.singular_row = (*block - in.options.base) * in.block.size};
+    return {.singular_row = (*block - in.options.base) * in.matrix.block.size};
   }
 
  private:
   void call(auto routine, auto... last) {
-    check(routine(handle, direction_of(in.block), operation_of(in), block_rows(in),
-                  to_int(in.entries), properties_, in.values, in.row_start, in.column,
-                  to_int(in.block.size), info_, last...),
+    check(routine(handle, direction_of(in.matrix.block), operation_of(in), block_rows(in),
+                  to_int(in.matrix.entries), properties_, arrays_.values(), in.matrix.row_start,
+                  in.matrix.column, to_int(in.matrix.block.size), info_, last...),
           "bsrsv2");
   }
 
+  CudaArrays<T> arrays_{in};
+  CudaValue<T> alpha_ = cuda_value<T>(in.product.alpha);
   cusparseSolvePolicy_t policy_;
   MatrixProperties properties_{in.options};
   Owned<bsrsv2Info_t, cusparseDestroyBsrsv2Info> info_;
@@ -61,14 +64,15 @@ Description describe_bsrsv2(Block block, bool use_levels) {
       .name = fmt::format("cusparse_bsrsv2_{}_{}_{}", block.size,
                           block.by_columns ? "column" : "row", use_levels ? "level" : "nolevel"),
       .routine = "cusparse<t>bsrsv2",
+      .library = Library::cusparse,
       .family = Family::trsv,
-      .format = Format::bsr,
-      .block = block,
+      .takes = {.format = Format::bsr, .block = block},
       .pivots = true,
       .reports_zero_column = true,
+      .algorithm = {.schedules_levels = use_levels},
       .phases = {Phase::analyze, Phase::solve},
       .blocking = {Phase::analyze},
-      .make = factory<Bsrsv2>(use_levels)};
+      .make = factory<Bsrsv2, SOLVERBENCH_HAS_BSRSV2>(use_levels)};
 }
 
 }  // namespace

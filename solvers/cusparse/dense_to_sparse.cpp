@@ -12,10 +12,10 @@ template <class T>
 class DenseToSparse final : public CusparseSolver {
  public:
   explicit DenseToSparse(const Operands& operands) : CusparseSolver(operands) {
-    converted_.format = Format::csr;
-    converted_.row_start = allocate<int>(in.n + 1);
-    converted_.column = allocate<int>(in.entries);
-    converted_.values = allocate<T>(in.entries);
+    converted_.matrix.format = Format::csr;
+    converted_.matrix.row_start = allocate<int>(in.n + 1);
+    converted_.matrix.column = allocate<int>(in.matrix.entries);
+    converted_.matrix.values = allocate<T>(in.matrix.entries);
   }
 
   void analyze() override {
@@ -26,15 +26,15 @@ class DenseToSparse final : public CusparseSolver {
     std::int64_t size = 0;
     std::int64_t entries = 0;
     check(cusparseSpMatGetSize(*sparse_, &size, &size, &entries), "cusparseSpMatGetSize");
-    if (entries == in.entries) return;
-    throw CaseStopped(Status::fail,
-                      fmt::format("DenseToSparse counted {} entries of {}", entries, in.entries));
+    if (entries == in.matrix.entries) return;
+    throw CaseStopped(Status::fail, fmt::format("DenseToSparse counted {} entries of {}", entries,
+                                                in.matrix.entries));
   }
 
   void factor() override { call(cusparseDenseToSparse_convert, workspace()); }
 
   void solve() override {
-    if (!product_) product_ = cusparse_spmv().at(1).make(converted_);
+    if (!product_) product_ = describe_repeatable_spmv().make(converted_);
     product_->solve();
   }
 
@@ -45,7 +45,7 @@ class DenseToSparse final : public CusparseSolver {
   }
 
   Operands converted_ = in;
-  DenseDescriptor dense_{in, in.values, in.n, in.n};
+  DenseDescriptor dense_{in, in.matrix.values, in.n, in.n};
   std::optional<SparseDescriptor> sparse_;
   std::unique_ptr<Solver> product_;
 };
@@ -56,13 +56,14 @@ class DenseToSparse final : public CusparseSolver {
 Catalog cusparse_dense_to_sparse() {
   return {{.name = "cusparse_dense_to_sparse",
            .routine = "cusparseDenseToSparse",
+           .library = Library::cusparse,
            .family = Family::spmv,
-           .format = Format::dense,
+           .takes = {.format = Format::dense},
            .pivots = true,
            .limits = {.max_n = most_dense_rows},
            .phases = three_phases,
            .blocking = {Phase::analyze},
-           .make = factory<DenseToSparse>()}};
+           .make = factory<DenseToSparse, SOLVERBENCH_HAS_CUDA>()}};
 }
 
 }  // namespace solverbench

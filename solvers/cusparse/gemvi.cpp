@@ -9,7 +9,7 @@ namespace {
 template <class T>
 class Gemvi;
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_GEMVI
 template <class T>
 class Gemvi final : public CusparseSolver {
  public:
@@ -25,15 +25,17 @@ class Gemvi final : public CusparseSolver {
   }
 
   void solve() override {
-    check(NVIDIA_ROUTINE(T, cusparse, gemvi)(handle, operation_of(in), n_, n_, alpha.address(),
-                                             in.values, n_, n_, in.b, rows_, beta.address(), in.x,
-                                             base_of(in.options), workspace()),
+    check(NVIDIA_ROUTINE(T, cusparse, gemvi)(handle, operation_of(in), n_, n_, &alpha_,
+                                             arrays_.values(), n_, n_, arrays_.b(), rows_, &beta_,
+                                             arrays_.x(), base_of(in.options), workspace()),
           "gemvi");
   }
 
  private:
+  CudaArrays<T> arrays_{in};
+  CudaValue<T> alpha_ = cuda_value<T>(in.product.alpha), beta_ = cuda_value<T>(in.product.beta);
   int n_ = to_int(in.n);
-  Address rows_;
+  int* rows_ = nullptr;
 };
 #endif
 
@@ -42,11 +44,12 @@ class Gemvi final : public CusparseSolver {
 Catalog cusparse_gemvi() {
   return {{.name = "cusparse_gemvi",
            .routine = "cusparse<t>gemvi",
+           .library = Library::cusparse,
            .family = Family::spmv,
-           .format = Format::dense,
+           .takes = {.format = Format::dense},
            .pivots = true,
            .limits = {.operations = {Operation::n, Operation::t}, .max_n = most_dense_rows},
-           .make = factory<Gemvi>()}};
+           .make = factory<Gemvi, SOLVERBENCH_HAS_GEMVI>()}};
 }
 
 }  // namespace solverbench

@@ -8,16 +8,21 @@ namespace solverbench {
 /// A slice of sliced ELL has a warp's rows.
 inline Block block_for(Format format) { return {format == Format::sliced_ell ? 32 : 1}; }
 
+/// Sliced ELL came with CUDA 12.1.
+inline Description::Factory if_supported(Format format, const Description::Factory& make) {
+  return format != Format::sliced_ell || SOLVERBENCH_HAS_SLICED_ELL != 0 ? make : nullptr;
+}
+
 /// For adapters that are built from others.
-Catalog cusparse_spsv();
-Catalog cusparse_spmv();
-Catalog native_triangular();
+Description describe_spsv(Format format);
+Description describe_repeatable_spmv();
+Description describe_native_trsv();
 
 #if SOLVERBENCH_HAS_CUDA
 struct SparseDescriptor : Owned<cusparseSpMatDescr_t, cusparseDestroySpMat> {
   explicit SparseDescriptor(const Operands& in) {
     check(create(in), "creating a sparse matrix");
-    if (in.family != Family::trsv) return;
+    if (!is_triangular(in.family)) return;
     auto fill = fill_of(in.options);
     auto diagonal = diagonal_of(in.options);
     check(cusparseSpMatSetAttribute(*this, CUSPARSE_SPMAT_FILL_MODE, &fill, sizeof fill),
@@ -31,23 +36,26 @@ struct SparseDescriptor : Owned<cusparseSpMatDescr_t, cusparseDestroySpMat> {
     constexpr auto index = CUSPARSE_INDEX_32I;
     const auto base = base_of(in.options);
     const auto type = data_type(in.type);
-    if (in.format == Format::coo) {
-      return cusparseCreateCoo(out(), in.n, in.n, in.entries, in.row, in.column, in.values, index,
-                               base, type);
+    if (in.matrix.format == Format::coo) {
+      return cusparseCreateCoo(out(), in.n, in.n, in.matrix.entries, in.matrix.row,
+                               in.matrix.column, in.matrix.values, index, base, type);
     }
-    if (in.format == Format::sliced_ell) {
-      return cusparseCreateSlicedEll(out(), in.n, in.n, in.entries, in.stored, in.block.size,
-                                     in.row_start, in.column, in.values, index, index, base, type);
+#if SOLVERBENCH_HAS_SLICED_ELL
+    if (in.matrix.format == Format::sliced_ell) {
+      return cusparseCreateSlicedEll(out(), in.n, in.n, in.matrix.entries, in.matrix.stored,
+                                     in.matrix.block.size, in.matrix.row_start, in.matrix.column,
+                                     in.matrix.values, index, index, base, type);
     }
-    return cusparseCreateCsr(out(), in.n, in.n, in.entries, in.row_start, in.column, in.values,
-                             index, index, base, type);
+#endif
+    return cusparseCreateCsr(out(), in.n, in.n, in.matrix.entries, in.matrix.row_start,
+                             in.matrix.column, in.matrix.values, index, index, base, type);
   }
 };
 
 /// Follows an operand, which an enclosing solver may point elsewhere between calls.
 class VectorDescriptor {
  public:
-  VectorDescriptor(const Operands& in, const Address& values) : values_(values) {
+  VectorDescriptor(const Operands& in, void* const& values) : values_(values) {
     check(cusparseCreateDnVec(vector_.out(), in.n, values, data_type(in.type)),
           "cusparseCreateDnVec");
   }
@@ -58,12 +66,12 @@ class VectorDescriptor {
   }
 
  private:
-  const Address& values_;
+  void* const& values_;
   Owned<cusparseDnVecDescr_t, cusparseDestroyDnVec> vector_;
 };
 
 struct DenseDescriptor : Owned<cusparseDnMatDescr_t, cusparseDestroyDnMat> {
-  DenseDescriptor(const Operands& in, Address values, Index columns, Index stride) {
+  DenseDescriptor(const Operands& in, void* values, Index columns, Index stride) {
     check(cusparseCreateDnMat(out(), in.n, columns, stride, values, data_type(in.type),
                               CUSPARSE_ORDER_COL),
           "cusparseCreateDnMat");

@@ -23,10 +23,13 @@ class Gpsv final : public CusparseSolver {
  private:
   void call(auto routine, auto last) {
     constexpr int qr = 0;
-    check(routine(handle, qr, to_int(in.n), in.ds, in.dl, in.d, in.du, in.dw, in.b,
+    check(routine(handle, qr, to_int(in.n), arrays_.diagonal(-2), arrays_.diagonal(-1),
+                  arrays_.diagonal(0), arrays_.diagonal(1), arrays_.diagonal(2), arrays_.b(),
                   to_int(in.batch), last),
           "gpsvInterleavedBatch");
   }
+
+  CudaArrays<T> arrays_{in};
 };
 #endif
 
@@ -35,14 +38,14 @@ class Gpsv final : public CusparseSolver {
 Catalog cusparse_gpsv_interleaved_batch() {
   return {{.name = "cusparse_gpsv_interleaved_qr",
            .routine = "cusparse<t>gpsvInterleavedBatch",
+           .library = Library::cusparse,
            .family = Family::gpsv,
-           .layout = Layout::interleaved,
-           .packed = true,
+           .takes = {.layout = Layout::interleaved, .packed = true},
            .pivots = true,
            .limits = {.max_n = Index{1} << 20, .max_unknowns = Limits::int_max},
            .overwrites = {Input::d, Input::du, Input::dw, Input::b},
            .faults = {stray_write_for_three_rows(), squares_out_of_range()},
-           .make = factory<Gpsv>()}};
+           .make = factory<Gpsv, SOLVERBENCH_HAS_CUDA>()}};
 }
 
 }  // namespace solverbench

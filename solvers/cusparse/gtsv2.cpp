@@ -27,11 +27,12 @@ class Gtsv2 final : public CusparseSolver {
 
  private:
   void call(auto routine, auto last) {
-    check(routine(handle, to_int(in.n), to_int(in.rhs), in.dl, in.d, in.du, in.b, to_int(in.stride),
-                  last),
+    check(routine(handle, to_int(in.n), to_int(in.rhs), arrays_.diagonal(-1), arrays_.diagonal(0),
+                  arrays_.diagonal(1), arrays_.b(), to_int(in.layout.column_stride), last),
           pivots_ ? "gtsv2" : "gtsv2_nopivot");
   }
 
+  CudaArrays<T> arrays_{in};
   bool pivots_;
 };
 #endif
@@ -39,15 +40,16 @@ class Gtsv2 final : public CusparseSolver {
 Description describe_gtsv2(const char* name, bool pivots) {
   return {.name = name,
           .routine = pivots ? "cusparse<t>gtsv2" : "cusparse<t>gtsv2_nopivot",
+          .library = Library::cusparse,
           .family = Family::gtsv,
-          .many_rhs = true,
+          .takes = {.many_rhs = true},
           .pivots = pivots,
           .needs = {.dominant = !pivots},
           .limits = {.min_n = 3, .max_unknowns = Limits::int_max},
           .overwrites = {Input::b},
           .faults = pivots ? std::vector{singular_partitions()}
                            : std::vector{unstable_cyclic_reduction(), squares_out_of_range()},
-          .make = factory<Gtsv2>(pivots)};
+          .make = factory<Gtsv2, SOLVERBENCH_HAS_CUDA>(pivots)};
 }
 
 }  // namespace

@@ -22,10 +22,13 @@ class StridedBatch final : public CusparseSolver {
 
  private:
   void call(auto routine, auto last) {
-    check(routine(handle, to_int(in.n), in.dl, in.d, in.du, in.b, to_int(in.batch),
-                  to_int(in.stride), last),
+    check(routine(handle, to_int(in.n), arrays_.diagonal(-1), arrays_.diagonal(0),
+                  arrays_.diagonal(1), arrays_.b(), to_int(in.batch),
+                  to_int(in.layout.column_stride), last),
           "gtsv2StridedBatch");
   }
+
+  CudaArrays<T> arrays_{in};
 };
 #endif
 
@@ -34,14 +37,15 @@ class StridedBatch final : public CusparseSolver {
 Catalog cusparse_gtsv2_strided_batch() {
   return {{.name = "cusparse_gtsv2_strided_batch",
            .routine = "cusparse<t>gtsv2StridedBatch",
+           .library = Library::cusparse,
            .family = Family::gtsv,
-           .layout = Layout::strided,
+           .takes = {.layout = Layout::strided},
            .needs = {.dominant = true},
            // From 2²⁸ unknowns the workspace size overflows, with a success status.
            .limits = {.min_n = 3, .max_unknowns = (Index{1} << 28) - 1},
            .overwrites = {Input::b},
            .faults = {unstable_cyclic_reduction(), squares_out_of_range()},
-           .make = factory<StridedBatch>()}};
+           .make = factory<StridedBatch, SOLVERBENCH_HAS_CUDA>()}};
 }
 
 }  // namespace solverbench

@@ -5,7 +5,7 @@
 namespace solverbench {
 namespace {
 
-enum Algorithm { thomas = 0, lu = 1, qr = 2 };
+enum BatchAlgorithm { thomas = 0, lu = 1, qr = 2 };
 
 template <class T>
 class InterleavedBatch;
@@ -14,7 +14,7 @@ class InterleavedBatch;
 template <class T>
 class InterleavedBatch final : public CusparseSolver {
  public:
-  InterleavedBatch(const Operands& operands, Algorithm algorithm)
+  InterleavedBatch(const Operands& operands, BatchAlgorithm algorithm)
       : CusparseSolver(operands), algorithm_(algorithm) {
     std::size_t bytes = 0;
     call(NVIDIA_ROUTINE(T, cusparse, gtsvInterleavedBatch_bufferSizeExt), &bytes);
@@ -25,22 +25,23 @@ class InterleavedBatch final : public CusparseSolver {
 
  private:
   void call(auto routine, auto last) {
-    check(
-        routine(handle, algorithm_, to_int(in.n), in.dl, in.d, in.du, in.b, to_int(in.batch), last),
-        "gtsvInterleavedBatch");
+    check(routine(handle, algorithm_, to_int(in.n), arrays_.diagonal(-1), arrays_.diagonal(0),
+                  arrays_.diagonal(1), arrays_.b(), to_int(in.batch), last),
+          "gtsvInterleavedBatch");
   }
 
-  Algorithm algorithm_;
+  CudaArrays<T> arrays_{in};
+  BatchAlgorithm algorithm_;
 };
 #endif
 
-Description describe_interleaved(const char* name, Algorithm algorithm, std::set<Input> overwrites,
-                                 std::vector<KnownFault> faults = {}) {
+Description describe_interleaved(const char* name, BatchAlgorithm algorithm,
+                                 std::set<Input> overwrites, std::vector<KnownFault> faults = {}) {
   return {.name = name,
           .routine = "cusparse<t>gtsvInterleavedBatch",
+          .library = Library::cusparse,
           .family = Family::gtsv,
-          .layout = Layout::interleaved,
-          .packed = true,
+          .takes = {.layout = Layout::interleaved, .packed = true},
           .pivots = algorithm != thomas,
           .needs = {.dominant = algorithm == thomas},
           // One thread walks a whole system, at about a microsecond a row. Past 2³¹ unknowns the
@@ -48,7 +49,7 @@ Description describe_interleaved(const char* name, Algorithm algorithm, std::set
           .limits = {.max_n = Index{1} << 20, .max_unknowns = Limits::int_max},
           .overwrites = std::move(overwrites),
           .faults = std::move(faults),
-          .make = factory<InterleavedBatch>(algorithm)};
+          .make = factory<InterleavedBatch, SOLVERBENCH_HAS_CUDA>(algorithm)};
 }
 
 }  // namespace

@@ -13,14 +13,14 @@ class IncompleteFactors final : public CusparseSolver {
 
   /// The two triangular systems to solve. Each ignores what is stored of the other.
   Operands first_triangle() const {
-    return triangle({Fill::lower, cholesky_ ? Diagonal::stored : Diagonal::unit});
+    return triangle({Triangle::lower, cholesky_ ? Diagonal::stored : Diagonal::unit});
   }
   Operands second_triangle() const {
-    return triangle(cholesky_ ? Options{.operation = Operation::c} : Options{Fill::upper});
+    return triangle(cholesky_ ? Options{.operation = Operation::c} : Options{Triangle::upper});
   }
 
   void analyze() override {
-    copy(factors_, in.values, in.entries * Index{sizeof(T)});
+    copy(factors_, in.matrix.values, in.matrix.entries * Index{sizeof(T)});
     int bytes = 0;
     if (cholesky_) {
       check(cusparseCreateCsric02Info(ic_.out()), "cusparseCreateCsric02Info");
@@ -34,7 +34,7 @@ class IncompleteFactors final : public CusparseSolver {
   }
 
   void factor() override {
-    copy(factors_, in.values, in.entries * Index{sizeof(T)});
+    copy(factors_, in.matrix.values, in.matrix.entries * Index{sizeof(T)});
     if (cholesky_) {
       call(NVIDIA_ROUTINE(T, cusparse, csric02), ic_, policy, workspace());
     } else {
@@ -55,18 +55,18 @@ class IncompleteFactors final : public CusparseSolver {
   Operands triangle(const Options& options) const {
     Operands part = in;
     part.options = options;
-    part.values = factors_;
+    part.matrix.values = factors_;
     return part;
   }
 
   void call(auto routine, auto& info, auto... last) {
-    check(routine(handle, to_int(in.n), to_int(in.entries), properties_, factors_, in.row_start,
-                  in.column, info, last...),
+    check(routine(handle, to_int(in.n), to_int(in.matrix.entries), properties_, factors_,
+                  in.matrix.row_start, in.matrix.column, info, last...),
           cholesky_ ? "csric02" : "csrilu02");
   }
 
   bool cholesky_;
-  Address factors_ = allocate<T>(in.entries);
+  CudaValue<T>* factors_ = allocate<CudaValue<T>>(in.matrix.entries);
   MatrixProperties properties_;
   Owned<csric02Info_t, cusparseDestroyCsric02Info> ic_;
   Owned<csrilu02Info_t, cusparseDestroyCsrilu02Info> ilu_;

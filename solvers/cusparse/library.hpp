@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/description.hpp"
+#include "solvers/available.hpp"
 #include "solvers/typed.hpp"
 
 #if SOLVERBENCH_HAS_CUDA
@@ -30,7 +31,7 @@ inline cusparseIndexBase_t base_of(const Options& options) {
 }
 
 inline cusparseFillMode_t fill_of(const Options& options) {
-  return options.fill == Fill::lower ? CUSPARSE_FILL_MODE_LOWER : CUSPARSE_FILL_MODE_UPPER;
+  return options.triangle == Triangle::lower ? CUSPARSE_FILL_MODE_LOWER : CUSPARSE_FILL_MODE_UPPER;
 }
 
 inline cusparseDiagType_t diagonal_of(const Options& options) {
@@ -41,7 +42,7 @@ inline cusparseDirection_t direction_of(Block block) {
   return block.by_columns ? CUSPARSE_DIRECTION_COLUMN : CUSPARSE_DIRECTION_ROW;
 }
 
-inline int block_rows(const Operands& in) { return to_int((in.n - 1) / in.block.size + 1); }
+inline int block_rows(const Operands& in) { return to_int((in.n - 1) / in.matrix.block.size + 1); }
 
 /// How the older routines, and cuSOLVER's, are told of a matrix's options.
 struct MatrixProperties : Owned<cusparseMatDescr_t, cusparseDestroyMatDescr> {
@@ -67,12 +68,12 @@ class CusparseSolver : public GpuSolver {
  public:
   explicit CusparseSolver(const Operands& operands) : GpuSolver(operands) {
     check(cusparseCreate(handle.out()), "cusparseCreate");
-    check(cusparseSetStream(handle, in.stream), "cusparseSetStream");
+    check(cusparseSetStream(handle, stream), "cusparseSetStream");
   }
 
  protected:
   Owned<cusparseHandle_t, cusparseDestroy> handle;
-  Scalar alpha{in.type, in.alpha}, beta{in.type, in.beta};
+  Scalar alpha{in.type, in.product.alpha}, beta{in.type, in.product.beta};
 };
 
 }  // namespace solverbench

@@ -1,7 +1,7 @@
 // CG with incomplete Cholesky and BiCGStab with incomplete LU, on SpMV and a triangular solver.
 #include "solvers/cusparse/generic.hpp"
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_INCOMPLETE_FACTORS
 #include "solvers/cublas/vector_space.hpp"
 #include "solvers/cusparse/incomplete_factors.hpp"
 #endif
@@ -12,7 +12,7 @@ namespace {
 template <class T>
 class Preconditioned;
 
-#if SOLVERBENCH_HAS_ROUTINE
+#if SOLVERBENCH_HAS_INCOMPLETE_FACTORS
 /// Another solver, on operands that this one chooses.
 class Part {
  public:
@@ -23,7 +23,7 @@ class Part {
 
   Solver* operator->() const { return solver_.get(); }
 
-  void apply(Address from, Address to) {
+  void apply(void* from, void* to) {
     in_.b = from;
     in_.x = to;
     solver_->solve();
@@ -43,7 +43,7 @@ class Preconditioned final : public Solver, CublasSpace<T> {
         is_cg_(is_cg),
         first_(triangular, factors_.first_triangle()),
         second_(triangular, factors_.second_triangle()) {
-    for (Address& vector : problem_.scratch) vector = allocate<T>(in.n);
+    for (void*& vector : problem_.scratch) vector = allocate<T>(in.n);
   }
 
   void analyze() override {
@@ -66,39 +66,43 @@ class Preconditioned final : public Solver, CublasSpace<T> {
   }
 
  private:
-  void multiply(Address from, Address to) override { product_.apply(from, to); }
+  void multiply(void* from, void* to) override { product_.apply(from, to); }
 
-  void precondition(Address from, Address to) override {
+  void precondition(void* from, void* to) override {
     first_.apply(from, between_);
     second_.apply(between_, to);
   }
 
   bool is_cg_;
   IncompleteFactors<T> factors_{in, is_cg_};
-  Part product_{cusparse_spmv().at(1), in}, first_, second_;
-  Address between_ = allocate<T>(in.n);
+  Part product_{describe_repeatable_spmv(), in}, first_, second_;
+  T* between_ = allocate<T>(in.n);
   KrylovProblem problem_{in.b, in.x, {}, iterative_tolerance(in.type)};
   Outcome outcome_;
 };
 #endif
 
 Description describe_iteration(const std::string& name, bool is_cg, const Description& triangular) {
+  std::set<Phase> blocking{Phase::analyze, Phase::solve};
+  blocking.insert(triangular.blocking.begin(), triangular.blocking.end());
   return {.name = name,
           .routine = is_cg ? "cusparse<t>csric02" : "cusparse<t>csrilu02",
+          .library = Library::cusparse,
           .family = Family::general,
-          .format = Format::csr,
+          .takes = {.format = Format::csr},
           .iterative = true,
           .needs = {.full_diagonal = true, .positive_definite = is_cg},
+          .algorithm = {.iteration = is_cg ? Iteration::cg : Iteration::bicgstab},
           .phases = three_phases,
-          .blocking = {Phase::analyze, Phase::solve},
-          .make = factory<Preconditioned>(is_cg, triangular)};
+          .blocking = blocking,
+          .make = factory<Preconditioned, SOLVERBENCH_HAS_INCOMPLETE_FACTORS>(is_cg, triangular)};
 }
 
 }  // namespace
 
 Catalog cusparse_preconditioned() {
-  const Description spsv = cusparse_spsv().front();
-  const Description native = native_triangular().front();
+  const Description spsv = describe_spsv(Format::csr);
+  const Description native = describe_native_trsv();
   return {describe_iteration("cusparse_cg_csric02", true, spsv),
           describe_iteration("cusparse_bicgstab_csrilu02", false, spsv),
           describe_iteration("native_trsv_cg_csric02", true, native),

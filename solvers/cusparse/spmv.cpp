@@ -18,13 +18,17 @@ class Spmv final : public CusparseSolver {
     workspace(bytes);
   }
 
+#if SOLVERBENCH_HAS_SPMV_PREPROCESS
   void analyze() override { call(cusparseSpMV_preprocess, workspace()); }
+#endif
   void solve() override { call(cusparseSpMV, workspace()); }
 
  private:
   cusparseSpMVAlg_t algorithm() const {
-    if (in.format == Format::coo) return CUSPARSE_SPMV_COO_ALG1;
-    if (in.format == Format::sliced_ell) return CUSPARSE_SPMV_SELL_ALG1;
+    if (in.matrix.format == Format::coo) return CUSPARSE_SPMV_COO_ALG1;
+#if SOLVERBENCH_HAS_SLICED_ELL
+    if (in.matrix.format == Format::sliced_ell) return CUSPARSE_SPMV_SELL_ALG1;
+#endif
     return algorithm_ == 1 ? CUSPARSE_SPMV_CSR_ALG1 : CUSPARSE_SPMV_CSR_ALG2;
   }
 
@@ -44,21 +48,25 @@ Description describe_spmv(const char* name, Format format, int algorithm) {
   return {
       .name = name,
       .routine = "cusparseSpMV",
+      .library = Library::cusparse,
       .family = Family::spmv,
-      .format = format,
-      .block = block_for(format),
+      .takes = {.format = format, .block = block_for(format)},
       .pivots = true,
-      .phases =
-          format == Format::csr ? std::set{Phase::analyze, Phase::solve} : std::set{Phase::solve},
+      .phases = format == Format::csr && SOLVERBENCH_HAS_SPMV_PREPROCESS != 0
+                    ? std::set{Phase::analyze, Phase::solve}
+                    : std::set{Phase::solve},
       .faults = format == Format::coo ? std::vector{misaligned_coo()} : std::vector<KnownFault>{},
-      .make = factory<Spmv>(algorithm)};
+      .make = if_supported(format, factory<Spmv, SOLVERBENCH_HAS_CUDA>(algorithm))};
 }
 
 }  // namespace
 
+Description describe_repeatable_spmv() {
+  return describe_spmv("cusparse_spmv_csr_alg2", Format::csr, 2);
+}
+
 Catalog cusparse_spmv() {
-  return {describe_spmv("cusparse_spmv_csr_alg1", Format::csr, 1),
-          describe_spmv("cusparse_spmv_csr_alg2", Format::csr, 2),
+  return {describe_spmv("cusparse_spmv_csr_alg1", Format::csr, 1), describe_repeatable_spmv(),
           describe_spmv("cusparse_spmv_coo", Format::coo, 1),
           describe_spmv("cusparse_spmv_sliced_ell", Format::sliced_ell, 1)};
 }

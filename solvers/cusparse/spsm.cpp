@@ -21,8 +21,13 @@ class Spsm final : public CusparseSolver {
   }
 
   void factor() override {
-    check(cusparseSpSM_updateMatrix(handle, analysis_, in.values, CUSPARSE_SPSM_UPDATE_GENERAL),
+#if SOLVERBENCH_HAS_SPSM_UPDATE
+    check(cusparseSpSM_updateMatrix(handle, analysis_, in.matrix.values,
+                                    CUSPARSE_SPSM_UPDATE_GENERAL),
           "cusparseSpSM_updateMatrix");
+#else
+    analyze();  // Before CUDA 12.4, new values need a new analysis.
+#endif
   }
 
   void solve() override { call(cusparseSpSM_solve); }
@@ -35,7 +40,8 @@ class Spsm final : public CusparseSolver {
   }
 
   SparseDescriptor a_{in};
-  DenseDescriptor b_{in, in.b, in.rhs, in.stride}, x_{in, in.x, in.rhs, in.stride};
+  DenseDescriptor b_{in, in.b, in.rhs, in.layout.column_stride},
+      x_{in, in.x, in.rhs, in.layout.column_stride};
   Owned<cusparseSpSMDescr_t, cusparseSpSM_destroyDescr> analysis_;
 };
 #endif
@@ -43,17 +49,18 @@ class Spsm final : public CusparseSolver {
 }  // namespace
 
 Catalog cusparse_spsm() {
+  constexpr bool can_update = SOLVERBENCH_HAS_SPSM_UPDATE != 0;
   return {{.name = "cusparse_spsm_csr",
            .routine = "cusparseSpSM",
+           .library = Library::cusparse,
            .family = Family::trsv,
-           .format = Format::csr,
-           .many_rhs = true,
+           .takes = {.format = Format::csr, .many_rhs = true},
            .pivots = true,
            .needs = {.full_diagonal = true},
            .limits = {.max_unknowns = Limits::int_max},
-           .phases = three_phases,
-           .blocking = {Phase::analyze},
-           .make = factory<Spsm>()}};
+           .phases = can_update ? three_phases : std::set{Phase::factor, Phase::solve},
+           .blocking = {can_update ? Phase::analyze : Phase::factor},
+           .make = factory<Spsm, SOLVERBENCH_HAS_CUDA>()}};
 }
 
 }  // namespace solverbench

@@ -5,7 +5,9 @@ namespace solverbench {
 namespace {
 
 /// On sliced ELL, cusparseSpSV_updateMatrix reads out of bounds and spoils the matrix.
-bool can_update(Format format) { return format != Format::sliced_ell; }
+bool can_update(Format format) {
+  return SOLVERBENCH_HAS_SPSV_UPDATE != 0 && format != Format::sliced_ell;
+}
 
 template <class T>
 class Spsv;
@@ -25,9 +27,12 @@ class Spsv final : public CusparseSolver {
 
   /// The analysis keeps a copy of the values, so without this a solve would use the old ones.
   void factor() override {
-    if (!can_update(in.format)) return analyze();
-    check(cusparseSpSV_updateMatrix(handle, analysis_, in.values, CUSPARSE_SPSV_UPDATE_GENERAL),
+    if (!can_update(in.matrix.format)) return analyze();
+#if SOLVERBENCH_HAS_SPSV_UPDATE
+    check(cusparseSpSV_updateMatrix(handle, analysis_, in.matrix.values,
+                                    CUSPARSE_SPSV_UPDATE_GENERAL),
           "cusparseSpSV_updateMatrix");
+#endif
   }
 
   void solve() override { call(cusparseSpSV_solve); }
@@ -45,21 +50,21 @@ class Spsv final : public CusparseSolver {
 };
 #endif
 
+}  // namespace
+
 Description describe_spsv(Format format) {
   return {.name = "cusparse_spsv_" + std::string(name_of(format)),
           .routine = "cusparseSpSV",
+          .library = Library::cusparse,
           .family = Family::trsv,
-          .format = format,
-          .block = block_for(format),
+          .takes = {.format = format, .block = block_for(format)},
           .pivots = true,
           // It takes a missing diagonal entry as 1, and divides by a zero, both in silence.
           .needs = {.full_diagonal = true},
           .phases = can_update(format) ? three_phases : std::set{Phase::factor, Phase::solve},
           .blocking = {can_update(format) ? Phase::analyze : Phase::factor},
-          .make = factory<Spsv>()};
+          .make = if_supported(format, factory<Spsv, SOLVERBENCH_HAS_CUDA>())};
 }
-
-}  // namespace
 
 Catalog cusparse_spsv() {
   return {describe_spsv(Format::csr), describe_spsv(Format::coo),

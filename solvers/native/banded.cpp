@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/description.hpp"
+#include "solvers/available.hpp"
 
 #if SOLVERBENCH_HAS_CUDA
 #include "solvers/native/library.hpp"
@@ -18,25 +19,23 @@ template <class T>
 class Banded final : public GpuSolver {
  public:
   Banded(const Operands& operands, bool stable) : GpuSolver(operands) {
-    const Index width = half_width_of(in.family);
     systems_ = {.type = kernels::type_code<T>(),
-                .diagonal_count = width == 1 ? 3 : 5,
+                .diagonal_count = to_int(in.band.diagonals()),
                 .stable = stable ? 1 : 0,
                 .n = in.n,
-                .inner = in.group,
-                .outer = in.batch / in.group,
-                .matrix = {in.row_stride, in.stride, in.group_stride},
+                .inner = in.layout.group,
+                .outer = in.batch / in.layout.group,
+                .matrix = {in.layout.row_stride, in.layout.column_stride, in.layout.group_stride},
                 .b = in.b,
                 .x = in.x,
-                .vectors = {in.row_stride, in.stride, in.group_stride},
+                .vectors = {in.layout.row_stride, in.layout.column_stride, in.layout.group_stride},
                 .zero_pivot = allocate<std::int32_t>(in.batch * in.rhs)};
-    const std::array diagonals{in.ds, in.dl, in.d, in.du, in.dw};
-    std::copy_n(diagonals.begin() + 2 - width, 2 * width + 1, systems_.diagonals);
+    std::copy(in.diagonals.begin(), in.diagonals.end(), systems_.diagonals);
     if (in.rhs > 1) {
       systems_.inner = in.rhs;
       systems_.outer = in.batch;
-      systems_.matrix = {in.row_stride, 0, in.stride};
-      systems_.vectors.outer = in.rhs * in.stride;
+      systems_.matrix = {in.layout.row_stride, 0, in.layout.column_stride};
+      systems_.vectors.outer = in.rhs * in.layout.column_stride;
     }
     check_kernel(solverbench_banded_workspace(&systems_, &bytes_));
     workspace(bytes_);
@@ -71,15 +70,15 @@ Description describe_banded(Family family, bool stable, Layout layout) {
   return {.name = fmt::format("native_{}{}_{}", name_of(family), stable ? "_stable" : "",
                               name_of(layout)),
           .routine = "solverbench_banded_solve",
+          .library = Library::native,
           .family = family,
-          .layout = layout,
-          .many_rhs = layout == Layout::strided,
+          .takes = {.layout = layout, .many_rhs = layout == Layout::strided},
           .pivots = stable,
           .needs = {.dominant = !stable},
           .reports_zero_column = true,
           .limits = {.max_n = any, .max_columns = any},
           .overwrites = {Input::b},
-          .make = factory<Banded>(stable)};
+          .make = factory<Banded, SOLVERBENCH_HAS_CUDA>(stable)};
 }
 
 }  // namespace

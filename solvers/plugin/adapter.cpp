@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/errors.hpp"
+#include "core/text.hpp"
 #include "solvers/plugin/plugin.hpp"
 
 namespace solverbench {
@@ -15,14 +16,20 @@ class PluginSolver final : public Solver {
       throw CaseStopped(Status::unsupported,
                         "the solver does not accept this size or these options");
     }
-    call_.ds = in.ds;
-    call_.dl = in.dl;
-    call_.d = in.d;
-    call_.du = in.du;
-    call_.dw = in.dw;
-    call_.row_start = in.row_start;
-    call_.column = in.column;
-    call_.values = in.values;
+    const auto diagonal = [&](Index offset) {
+      return in.diagonals.empty() || !in.band.has_diagonal(offset)
+                 ? nullptr
+                 : in.diagonals[in.band.lower + offset];
+    };
+    call_.ds = diagonal(-2);
+    call_.dl = diagonal(-1);
+    call_.d = diagonal(0);
+    call_.du = diagonal(1);
+    call_.dw = diagonal(2);
+    call_.diagonals = in.diagonals.data();
+    call_.row_start = in.matrix.row_start;
+    call_.column = in.matrix.column;
+    call_.values = in.matrix.values;
     call_.b = in.b;
     call_.x = in.x;
     const Index bytes = solver.workspace_bytes != nullptr ? solver.workspace_bytes(&call_) : 0;
@@ -50,39 +57,55 @@ class PluginSolver final : public Solver {
   bool iterates() const { return (solver_.flags & SOLVERBENCH_ITERATIVE) != 0; }
 
   void run(int (*function)(solverbench_call*), Phase phase) {
+    call_.error = nullptr;
     const int status = function(&call_);
     if (const char* error = plugin_.launch_error != nullptr ? plugin_.launch_error() : nullptr) {
       throw CaseStopped(Status::error, fmt::format("a kernel launch failed: {}", error));
     }
-    if (status != 0)
-      throw CaseStopped(Status::error, fmt::format("{} returned {}", name_of(phase), status));
+    if (status == 0) return;
+    constexpr std::size_t longest_error = 1000;
+    const std::string reason =
+        call_.error != nullptr ? ": " + shortened(call_.error, longest_error) : "";
+    throw CaseStopped(Status::error,
+                      fmt::format("{} returned {}{}", name_of(phase), status, reason));
   }
 
   const solverbench_plugin& plugin_;
-  const solverbench_solver& solver_;
+  const solverbench_solver solver_;
   solverbench_call call_{.type = Index{1} << static_cast<int>(in.type),
                          .n = in.n,
                          .batch = in.batch,
                          .rhs = in.rhs,
-                         .row_stride = in.row_stride,
-                         .stride = in.stride,
-                         .entries = in.entries,
+                         .row_stride = in.layout.row_stride,
+                         .stride = in.layout.column_stride,
+                         .entries = in.matrix.entries,
                          .base = in.options.base,
                          .operation = static_cast<Index>(in.options.operation),
-                         .upper = in.options.fill == Fill::upper ? 1 : 0,
+                         .upper = in.options.triangle == Triangle::upper ? 1 : 0,
                          .unit_diagonal = in.options.diagonal == Diagonal::unit ? 1 : 0,
-                         .alpha = {in.alpha.real(), in.alpha.imag()},
-                         .beta = {in.beta.real(), in.beta.imag()},
+                         .alpha = {in.product.alpha.real(), in.product.alpha.imag()},
+                         .beta = {in.product.beta.real(), in.product.beta.imag()},
                          .tolerance = iterative_tolerance(in.type),
                          .stream = in.stream,
-                         .singular_row = -1};
+                         .singular_row = -1,
+                         .size = sizeof(solverbench_call),
+                         .user_data = solver_.user_data,
+                         .kl = in.band.lower,
+                         .ku = in.band.upper,
+                         .periodic = in.band.periodic ? 1 : 0,
+                         .b_row_stride = in.layout.row_stride,
+                         .b_stride = in.layout.column_stride,
+                         .x_row_stride = in.layout.row_stride,
+                         .x_stride = in.layout.column_stride};
 };
 
 }  // namespace
 
 Description::Factory plugin_factory(const solverbench_plugin& plugin,
                                     const solverbench_solver& solver) {
-  return [&](const Operands& in) { return std::make_unique<PluginSolver>(in, plugin, solver); };
+  return [&plugin, solver](const Operands& in) {
+    return std::make_unique<PluginSolver>(in, plugin, solver);
+  };
 }
 
 }  // namespace solverbench

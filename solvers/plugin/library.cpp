@@ -1,6 +1,9 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
+#include <cstddef>
+#include <cstring>
+
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "solvers/plugin/plugin.hpp"
@@ -19,7 +22,8 @@ const char* what_is_wrong(const solverbench_solver& solver) {
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string_view::npos) {
     return "its name must be 1 to 64 lower-case letters, digits and _";
   }
-  if (solver.family < SOLVERBENCH_GTSV || solver.family > SOLVERBENCH_SPMV) {
+  if (solver.family < SOLVERBENCH_GTSV ||
+      solver.family >= SOLVERBENCH_GTSV + std::ssize(family_table)) {
     return "its family is not one of SOLVERBENCH_GTSV to SOLVERBENCH_SPMV";
   }
   if (solver.types <= 0 || solver.types >= 2 * SOLVERBENCH_C128) {
@@ -28,7 +32,7 @@ const char* what_is_wrong(const solverbench_solver& solver) {
   if (solver.layout < 0 || solver.layout > SOLVERBENCH_INTERLEAVED) return "its layout is unknown";
   if (solver.flags < 0 || solver.flags >= 2 * SOLVERBENCH_ITERATIVE)
     return "it has an unknown flag";
-  if (solver.family == SOLVERBENCH_SPMV &&
+  if (is_product(static_cast<Family>(solver.family - SOLVERBENCH_GTSV)) &&
       (solver.flags & (SOLVERBENCH_IN_PLACE | SOLVERBENCH_ITERATIVE)) != 0) {
     return "a product can be neither in place nor iterative";
   }
@@ -38,24 +42,25 @@ const char* what_is_wrong(const solverbench_solver& solver) {
 Description description_from(const PluginFacts& facts) {
   const auto has = [&](Index flag) { return (facts.flags & flag) != 0; };
   const auto family = static_cast<Family>(facts.family - SOLVERBENCH_GTSV);
-  const bool stable = has(SOLVERBENCH_PIVOTS) || family == Family::trsv || family == Family::spmv;
+  const bool stable = has(SOLVERBENCH_PIVOTS) || !eliminates(family);
   const bool promises_more = has(SOLVERBENCH_NEEDS_DEFINITE | SOLVERBENCH_ITERATIVE);
   Description solver{
       .name = facts.name,
       .plugin = facts.path,
       .family = family,
       .device = has(SOLVERBENCH_ON_GPU) ? Processor::gpu : Processor::cpu,
-      .format = is_banded(family) ? Format::band : Format::csr,
-      .many_rhs = has(SOLVERBENCH_MANY_RHS),
-      .packed = has(SOLVERBENCH_PACKED),
+      .takes = {.format = is_banded(family) ? Format::band : Format::csr,
+                .many_rhs = has(SOLVERBENCH_MANY_RHS),
+                .packed = has(SOLVERBENCH_PACKED)},
       .pivots = stable,
       .iterative = has(SOLVERBENCH_ITERATIVE),
       .needs = {.dominant = !stable && !promises_more,
-                .full_diagonal = family == Family::trsv && !has(SOLVERBENCH_REPORTS_SINGULAR),
+                .full_diagonal = is_triangular(family) && !has(SOLVERBENCH_REPORTS_SINGULAR),
                 .positive_definite = has(SOLVERBENCH_NEEDS_DEFINITE)},
       .reports_zero_column = has(SOLVERBENCH_REPORTS_SINGULAR)};
   if (facts.layout != SOLVERBENCH_ONE_MATRIX) {
-    solver.layout = facts.layout == SOLVERBENCH_STRIDED ? Layout::strided : Layout::interleaved;
+    solver.takes.layout =
+        facts.layout == SOLVERBENCH_STRIDED ? Layout::strided : Layout::interleaved;
   }
   std::erase_if(solver.limits.types,
                 [&](ValueType type) { return (facts.types >> static_cast<int>(type)) % 2 == 0; });
@@ -63,10 +68,29 @@ Description description_from(const PluginFacts& facts) {
   if (facts.factors) solver.phases.insert(Phase::factor);
   if (has(SOLVERBENCH_BLOCKS)) solver.blocking = solver.phases;
   if (has(SOLVERBENCH_OVERWRITES_MATRIX)) {
-    solver.overwrites = {Input::ds, Input::dl, Input::d, Input::du, Input::dw, Input::values};
+    solver.overwrites = {Input::values};
+    for (Index k = -band_of(family).lower; k <= band_of(family).upper; ++k)
+      solver.overwrites.insert(Input::diagonal(k));
   }
   if (has(SOLVERBENCH_IN_PLACE)) solver.overwrites.insert(Input::b);
   return solver;
+}
+
+/// In this version's form, with zeros for the fields that the plug-in's own lacks.
+std::vector<solverbench_solver> solvers_of(const solverbench_plugin& plugin,
+                                           const std::string& path) {
+  constexpr Index first_size = offsetof(solverbench_solver, user_data);
+  constexpr Index second_size = first_size + sizeof(void*);
+  const Index size = plugin.version == 1       ? first_size
+                     : plugin.solver_size == 0 ? second_size
+                                               : plugin.solver_size;
+  if (size < first_size) refuse(path, "its solver_size is not the size of a solverbench_solver");
+  std::vector<solverbench_solver> solvers(plugin.count);
+  for (Index k = 0; k < plugin.count; ++k) {
+    std::memcpy(&solvers[k], reinterpret_cast<const char*>(plugin.solvers) + k * size,
+                std::min<std::size_t>(size, sizeof(solverbench_solver)));
+  }
+  return solvers;
 }
 
 const solverbench_plugin* open_library(const std::string& path, std::optional<FloatMode>& mode) {
@@ -89,13 +113,13 @@ std::vector<LoadedSolver> load_plugin(const std::string& path) {
   std::optional<FloatMode> mode = current_float_mode();
   const solverbench_plugin* plugin = open_library(path, mode);
   if (plugin == nullptr) refuse(path, "solverbench_describe returned null");
-  if (plugin->version != SOLVERBENCH_PLUGIN_VERSION) {
+  if (plugin->version < 1 || plugin->version > SOLVERBENCH_PLUGIN_VERSION) {
     refuse(path, fmt::format("it was built for version {} of the interface, and this is version {}",
                              plugin->version, SOLVERBENCH_PLUGIN_VERSION));
   }
   if (plugin->count < 1 || plugin->solvers == nullptr) refuse(path, "it lists no solver");
   std::vector<LoadedSolver> loaded;
-  for (const solverbench_solver& solver : std::span(plugin->solvers, plugin->count)) {
+  for (const solverbench_solver& solver : solvers_of(*plugin, path)) {
     if (const char* cause = what_is_wrong(solver)) {
       refuse(path, fmt::format("solver {} is badly described: {}", loaded.size(), cause));
     }

@@ -158,10 +158,16 @@ def test_the_recommendation_follows_from_the_phases(bench):
     assert re.findall(r"^   (\w.*)", bench("show", "r.json").out, re.MULTILINE) == [
         "Best for one solve: eigen_cg, 101 µs",
         "Best for many right-hand sides: eigen_sparse_lu, 1.00 µs each; "
-        "its set-up pays off from 11 solves",
+        "its set-up pays off from 45 solves",
         "Best for many new matrices: eigen_ldlt, 30.0 µs each; its set-up pays off from 3 matrices",
         "With transfers, the GPU does not beat the CPU on one solve: eigen_sparse_lu, 1.55 ms, "
         "against eigen_cg, 101 µs",
+    ]
+    advice = json.loads(bench("show", "r.json", "--format=json").out)["advice"]
+    assert [(a["solver"], a["from_count"]) for a in advice if a["use"] == "repeated_solves"] == [
+        ("eigen_cg", 1),
+        ("eigen_ldlt", 3),
+        ("eigen_sparse_lu", 45),
     ]
 
 

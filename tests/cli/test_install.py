@@ -1,5 +1,6 @@
 """What is installed works away from the checkout."""
 
+import re
 import shutil
 import subprocess
 
@@ -37,7 +38,7 @@ def test_a_plugin_builds_on_the_header(prefix, bench):
     assert bench.run("--plugin=t.so", "--filter=c_thomas", "--n=8").status == 0
 
 
-def test_another_project_finds_the_kernels(prefix, tmp_path):
+def test_another_project_finds_the_kernels(prefix, tmp_path, machine):
     if not (prefix / "lib").exists() or not shutil.which("nvcc"):
         pytest.skip("no CUDA Toolkit")
     subprocess.run(
@@ -47,4 +48,7 @@ def test_another_project_finds_the_kernels(prefix, tmp_path):
     )
     subprocess.run(["ninja"], cwd=tmp_path, check=True)
     done = subprocess.run([tmp_path / "poisson"], capture_output=True, text=True)
-    assert done.stdout == "263169\n" or "CUDA" in done.stderr
+    if machine["gpu"]:
+        assert (done.returncode, done.stdout) == (0, "263169\n")
+    else:
+        assert re.search("cudaError(InsufficientDriver|NoDevice)", done.stderr), done.stderr

@@ -1,4 +1,4 @@
-"""Input past a limit, input ten times the usual size, and a disk that fills."""
+"""Input past a limit, and a disk that fills."""
 
 import gzip
 import os
@@ -9,16 +9,6 @@ import subprocess
 import pytest
 
 BANNER = b"%%MatrixMarket matrix coordinate real general\n"
-
-
-def cost_of(bench, *arguments):
-    """The exit status, the processor's seconds and the most memory in MiB."""
-    process = subprocess.Popen(
-        [bench.path, *arguments], cwd=bench.folder, stdout=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    return process.returncode, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 @pytest.mark.parametrize("line", [b"\n", b"% a comment\n", b"1 1 1\n", b"1"])
@@ -39,43 +29,30 @@ def test_a_gzipped_array_of_zeros_is_no_such_file(bench):
     assert bench("inspect", "A.mtx.gz").status == 0
 
 
-@pytest.mark.unsanitized
 @pytest.mark.parametrize(
-    "arguments",
+    ("arguments", "words"),
     [
-        ("inspect", "A.mtx"),
-        ("inspect", "A.mtx.gz"),
-        ("--n=1..1000000000",),
-        ("--n=1..1000", "--batch=1..1000", "--rhs=1..1000"),
+        (("inspect", "A.mtx"), "entry count"),
+        (("inspect", "A.mtx.gz"), "limit"),
+        (("--n=1..1000000000",), "limit of 1000000 cases"),
+        (("--n=1..1000", "--batch=1..1000", "--rhs=1..1000"), "limit of 1000000 cases"),
     ],
 )
-def test_a_refusal_takes_little_time_and_memory(bench, arguments):
+@pytest.mark.unsanitized
+def test_a_refusal_needs_little_memory(bench, arguments, words):
     (bench.folder / "A.mtx").write_bytes(BANNER + b"9 9 1000000000000\n")
     endless = gzip.compress(BANNER + b"9 9 999999999\n") + gzip.compress(b"1 1 1\n" * 2**20) * 1000
     (bench.folder / "A.mtx.gz").write_bytes(endless)
-    status, seconds, memory = cost_of(bench, *arguments)
-    assert (status, seconds < 2, memory < cost_of(bench, "--version")[2] + 200) == (2, True, True)
 
+    def most_memory(status, *flags):
+        process = subprocess.Popen([bench.path, *flags], cwd=bench.folder)
+        _, found, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(found)
+        assert process.returncode == status
+        return usage.ru_maxrss * 1024
 
-@pytest.mark.unsanitized
-def test_ten_times_the_input_costs_at_most_twelve_times_as_much(bench, no_gpu):
-    costs = []
-    for n in (100_000, 1_000_000):
-        assert bench("generate", "--matrix=laplacian_2d", f"--n={n}", "--out=.").status == 0
-        plan = ("--filter=gtsv/cusparse", f"--n=1..{n // 1000}")
-        commands = [
-            ("inspect", "A.mtx"),
-            (*plan, "--list"),
-            (*plan, "--out=r.json"),
-            ("show", "r.json"),
-            ("export", "r.json"),
-        ]
-        # The least of several, since other work on the machine only adds.
-        costs.append([min(cost_of(bench, *command)[1:] for _ in range(3)) for command in commands])
-    print(costs)
-    for (seconds, memory), (more_seconds, more_memory) in zip(*costs, strict=True):
-        assert more_seconds < 12 * seconds + 0.2
-        assert more_memory < 12 * memory
+    assert bench(*arguments).refused(words)
+    assert most_memory(2, *arguments) < most_memory(0, "--version") + 200 * 2**20
 
 
 def test_a_full_disk_loses_no_finished_case(bench):

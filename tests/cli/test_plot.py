@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 import xml.etree.ElementTree as ElementTree
 
 import pytest
@@ -49,7 +50,7 @@ def test_the_page_opens_with_the_failures_and_needs_nothing_from_elsewhere(page)
     assert re.search(r"<h1[^>]*>2 of \d+ cases failed", text)
     assert re.findall("<h2>(.*)</h2>", text) == [
         "Failures",
-        "Time a row against n",
+        "Time per row versus n",
         "The fastest solver",
         "Accuracy",
         "Analysis, factor and solve",
@@ -63,6 +64,30 @@ def test_the_page_opens_with_the_failures_and_needs_nothing_from_elsewhere(page)
         assert not figure.findall(".//{*}script")
         assert any(HOSTILE in words for words in figure.itertext()) or name.startswith("history")
     assert "wrong answer" in next(page.parent.glob("scaling-*.svg")).read_text()
+
+
+def test_steps_and_break_even_points_come_from_bench(tmp_path):
+    report = json.loads((ROOT / "tests/fixtures/report-v1.json").read_text())
+    case = next(c for c in report["cases"] if "factor" in c["phases"])
+    for day, factor in enumerate((1, 1, 2, 2)):
+        timing = {"samples_ns": [1000 * factor], "median_ns": 1000 * factor, "clock": "wall"}
+        report["cases"] = [case | {"phases": {"factor": timing, "solve": timing}}]
+        report["context"]["date"] = f"2026-01-0{day + 1}"
+        (tmp_path / f"{day}.json").write_text(json.dumps(report))
+    run = Program("bench-plot", tmp_path)(*tmp_path.glob("*.json"), "--out=.")
+    assert (run.status, run.err) == (0, "")
+    assert next(tmp_path.glob("history-*.svg")).read_text().count("+100%") == 2
+    assert "best from 1 solve" in next(tmp_path.glob("phases-*.svg")).read_text()
+
+
+def test_the_package_draws_its_page_without_bench(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "bench_plot", ROOT / "tests/fixtures/report-v1.json", "--out=."],
+        cwd=tmp_path,
+        env={"PYTHONPATH": ROOT / "reports/python", "PATH": tmp_path},
+        check=True,
+    )
+    assert list(tmp_path.glob("phases-*.svg"))
 
 
 def test_the_filter_works_in_a_browser(page, tmp_path):

@@ -59,6 +59,24 @@ def test_an_example_builds_as_its_comment_says_and_passes(bench, request, extens
     assert re.search(rf"^ \d {name}_thomas \* +pass", ranked.out, re.MULTILINE)
 
 
+def test_version_2_gives_any_band_user_data_and_error_text(bench):
+    run = bench.run(plugin("any_band"), "--filter=any_band/f64", "--n=9,99", "--batch=4", "--gap=3")
+    assert [(case["family"], case["reason"]) for case in run.cases] == [
+        ("gtsv", ""),
+        ("gtsv", "solve returned 2: n is above 50"),
+        ("gpsv", ""),
+        ("gpsv", ""),
+    ]
+
+
+def test_every_solver_of_a_version_1_library_loads(bench):
+    source = ROOT / "tests/plugins/accidents.cpp"
+    flags = ("-std=c++20", "-shared", "-fPIC", "-I", ROOT / "tests/fixtures/include-v1")
+    subprocess.run(["c++", *flags, source, "-o", bench.folder / "old.so"], check=True)
+    assert bench.names("--plugin=old.so", "--n=8") == bench.names(plugin("accidents"), "--n=8")
+    assert bench.run("--plugin=old.so", "--filter=faulty_none", "--n=8").status == 0
+
+
 def test_what_a_plugin_prints_arrives_even_if_it_crashes(faulty):
     run = faulty.run("--filter=/(faulty_chatty|last_words)/f64", "--n=8")
     assert run.statuses() == {"faulty_chatty": "pass", "last_words": "crash"}

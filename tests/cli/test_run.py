@@ -8,6 +8,7 @@ import statistics
 import subprocess
 
 import pytest
+from bench_plot import load_records
 
 SMALL = ("--filter=gtsv/", "--n=33", "--rhs=1,20", "--batch=1,3")
 
@@ -102,7 +103,7 @@ def test_out_may_be_a_device_or_a_link(bench):
 
 
 def test_a_run_that_judges_nothing_exits_2(bench, no_gpu):
-    assert bench.run("--filter=cusparse_gtsv2/", "--n=8").refused("no case was shown")
+    assert bench.run("--filter=cusparse_gtsv2/", "--n=8").refused("no case could be judged: no GPU")
 
 
 def test_show_repeats_the_view(bench):
@@ -136,6 +137,36 @@ def test_the_view_ranks_by_time_and_fits_two_screens(bench, root):
 def test_show_refuses_what_is_not_a_report(bench, text, words):
     (bench.folder / "bad.json").write_text(text)
     assert bench("show", "bad.json").refused("bad.json", words)
+
+
+def test_the_options_of_a_stored_report_are_read_from_its_names(bench):
+    flags = ("--filter=eigen_triangular/c64", "--n=9", "--fill=upper", "--op=c", "--base=1")
+    run = bench.run(*flags)
+    report = run.report
+    assert report["cases"][0]["options"] == {"fill": "upper", "op": "c", "base": 1}
+    for key in ("options", "problem_family", "solver_label"):
+        del report["cases"][0][key]
+    (bench.folder / "old.json").write_text(json.dumps(report))
+    assert bench("show", "old.json").out == bench("show", "r.json").out
+    assert load_records(bench.folder / "old.json") == load_records(run.path)
+
+
+def test_a_fall_of_the_gpu_clock_is_said(bench):
+    report = bench.run("--filter=lapack_gtsv/f64", "--n=4..6").report
+    for lowest, is_said in ((1900, False), (1400, True)):
+        for case, clock in zip(report["cases"], (1980, lowest, 1975), strict=True):
+            case["gpu_clock_mhz"] = clock
+        (bench.folder / "r.json").write_text(json.dumps(report))
+        words = f"fell from 1980 MHz to as low as {lowest} MHz in 1 of 3"
+        assert (words in bench("show", "r.json").out) == is_said
+
+
+def test_the_gpu_and_its_clocks_are_recorded(bench, gpu):
+    run = bench.run("--filter=native_gtsv_strided/f64", "--n=1025")
+    found = run.report["context"]["gpu"]
+    assert found["number"] == 0
+    assert found["memory_clock_mhz"] > 0
+    assert 0.1 < run.cases[0]["gpu_clock_mhz"] / found["clock_mhz"] < 1.5
 
 
 def test_a_terminal_gets_a_progress_bar(bench):

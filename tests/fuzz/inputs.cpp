@@ -1,10 +1,10 @@
 // Gives the same bytes to each parser of matrices, numbers and flags.
 #include "bench/plan/lists.hpp"
 #include "bench/plan/shard.hpp"
-#include "bench/run/expectations.hpp"
-#include "generators/diagonals_file.hpp"
-#include "generators/matrix_facts.hpp"
-#include "generators/plain_numbers.hpp"
+#include "bench/run/expected_faults.hpp"
+#include "files/diagonals_file.hpp"
+#include "files/matrix_facts.hpp"
+#include "files/plain_numbers.hpp"
 #include "tests/fuzz/scratch_file.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's.
@@ -25,7 +25,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     fill_from_diagonals(problem, file);
   });
   may_refuse([&] { read_batch_answer(path, {Family::gtsv, {2, 2}}, ValueType::c64); });
-  may_refuse([&] { const Expectations expectations(path); });
+  may_refuse([&] { const ExpectedFaults expected(path); });
   may_refuse([&] { parse_sizes("--n", text); });
   may_refuse([&] { parse_types("--type", text); });
   may_refuse([&] { parse_percent("--threshold", text); });

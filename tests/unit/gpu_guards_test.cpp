@@ -18,7 +18,7 @@ class Divider final : public Solver {
   Divider(const Operands& operands, Launch launch) : Solver(operands), launch_(std::move(launch)) {}
 
   void factor() override {
-    launch_([this] { std::copy_n(static_cast<double*>(in.d), in.n, pivots_); });
+    launch_([this] { std::copy_n(Arrays<double>(in).diagonal(0), in.n, pivots_); });
   }
   void solve() override {
     for (Index i = 0; i < in.n; ++i) static_cast<double*>(in.b)[i] /= pivots_[i];

@@ -15,26 +15,26 @@ class HostSpace final : public VectorSpace {
   explicit HostSpace(const Problem& problem)
       : a_(view_of(std::get<Csr>(problem.pattern), std::get<std::vector<Complex>>(problem.a))) {}
 
-  void multiply(Address from, Address to) override {
+  void multiply(void* from, void* to) override {
     clear(to);
-    solverbench::multiply<Complex>(a_, Operation::n, 1, from, 0, to);
+    solverbench::multiply<Complex>(a_, Operation::n, 1, at(from), 0, at(to));
   }
-  void precondition(Address from, Address to) override { assign(from, to); }
-  void assign(Address from, Address to) override { std::copy_n(at(from), a_.n, at(to)); }
-  void clear(Address x) override { std::fill_n(at(x), a_.n, 0); }
-  void add(Complex factor, Address x, Address y) override {
+  void precondition(void* from, void* to) override { assign(from, to); }
+  void assign(void* from, void* to) override { std::copy_n(at(from), a_.n, at(to)); }
+  void clear(void* x) override { std::fill_n(at(x), a_.n, 0); }
+  void add(Complex factor, void* x, void* y) override {
     for (Index i = 0; i < a_.n; ++i) at(y)[i] += factor * at(x)[i];
   }
-  void scale(Complex factor, Address x) override { add(factor - 1.0, x, x); }
-  Complex dot(Address x, Address y) override {
+  void scale(Complex factor, void* x) override { add(factor - 1.0, x, x); }
+  Complex dot(void* x, void* y) override {
     Complex sum = 0;
     for (Index i = 0; i < a_.n; ++i) sum += std::conj(at(x)[i]) * at(y)[i];
     return sum;
   }
-  double norm(Address x) override { return std::sqrt(dot(x, x).real()); }
+  double norm(void* x) override { return std::sqrt(dot(x, x).real()); }
 
  private:
-  static Complex* at(Address x) { return x; }
+  static Complex* at(void* x) { return static_cast<Complex*>(x); }
 
   CsrView<Complex> a_;
 };
@@ -48,8 +48,8 @@ std::pair<Outcome, double> solve(decltype(&bicgstab) method, Problem problem) {
   const Index n = problem.key.shape.n;
   std::vector<Complex> x(n, NAN);
   std::vector<Complex> scratch(6 * n, NAN);
-  KrylovProblem vectors{{std::get<std::vector<Complex>>(problem.b).data()}, {x.data()}, {}, 1e-10};
-  for (Index k = 0; k < 6; ++k) vectors.scratch.at(k) = {&scratch[k * n]};
+  KrylovProblem vectors{std::get<std::vector<Complex>>(problem.b).data(), x.data(), {}, 1e-10};
+  for (Index k = 0; k < 6; ++k) vectors.scratch.at(k) = &scratch[k * n];
   HostSpace space(problem);
   const Outcome outcome = method(space, vectors);
   return {outcome, outcome.converged ? measure_relative_residual(problem, x).value : INFINITY};

@@ -1,4 +1,4 @@
-#include "generators/matrix_market.hpp"
+#include "files/matrix_market.hpp"
 
 #include <fmt/format.h>
 #include <gtest/gtest.h>

@@ -15,7 +15,7 @@ using Indices = std::vector<CsrIndex>;
 const Csr lower{{0, 1, 3, 5}, {0, 0, 1, 0, 2}};
 
 Placement placed(Format format, Block block = {}, Options options = {}) {
-  return place_entries(lower, {.format = format, .block = block, .options = options, .batch = 1});
+  return place_entries(lower, {.options = options, .batch = 1, .matrix = {format, block}});
 }
 
 TEST(Placement, CountsCoordinatesFromTheBase) {
@@ -47,14 +47,14 @@ TEST(Placement, PadsTheLastBlockWithTheIdentity) {
 TEST(Placement, StoresEveryDiagonalBlockOfAUnitTriangle) {
   const Csr strict{{0, 0, 0, 1, 1}, {0}};
   const Operands shape{
-      .format = Format::bsr, .block = {2}, .options = {.diagonal = Diagonal::unit}, .batch = 1};
+      .options = {.diagonal = Diagonal::unit}, .batch = 1, .matrix = {Format::bsr, {2}}};
   EXPECT_EQ(place_entries(strict, shape).indices.at(Input::column), (Indices{0, 0, 1}));
 }
 
 TEST(Placement, RefusesAFormatThatIsMostlyPadding) {
   EXPECT_EQ(placed(Format::dense).place, (Indices{0, 1, 4, 2, 8}));
   const Csr empty{Indices(100'000), {}};
-  EXPECT_THROW(place_entries(empty, {.format = Format::dense, .batch = 1}), CaseStopped);
+  EXPECT_THROW(place_entries(empty, {.batch = 1, .matrix = {Format::dense}}), CaseStopped);
 }
 
 }  // namespace

@@ -24,6 +24,15 @@ TEST(Screen, NeverLaunchesASizeThatCusparseGetsSilentlyWrong) {
   EXPECT_TRUE(screened("cusparse_gtsv_interleaved_lu", {1024, 1 << 21}).starts_with("unsupported"));
 }
 
+TEST(Screen, NamesAMissingLibraryAndHowToGetIt) {
+  const Case id{{Family::general}, Family::general, "cudss_lu"};
+  Description solver = description_of(id, built_in_solvers());
+  solver.make = nullptr;
+  const Verdict verdict = screen(id, solver, {.gpu = Gpu{}}, false).value();
+  EXPECT_EQ(verdict.status, Status::skipped);
+  EXPECT_NE(verdict.facts.message.find("pip install nvidia-cudss"), std::string::npos);
+}
+
 TEST(Screen, SaysWhatDoesNotFit) {
   EXPECT_EQ(screened("cusparse_gtsv2", {2}), "unsupported: the solver needs n ≥ 3");
   EXPECT_EQ(screened("cusparse_gtsv2", {8, 2}),

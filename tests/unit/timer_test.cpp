@@ -55,12 +55,12 @@ class Watcher final : public Solver {
   void analyze() override { work_before_b(300); }
   void factor() override {
     work_before_b(20);
-    scale_ = std::exchange(*static_cast<double*>(in.d), 5);
+    scale_ = std::exchange(*Arrays<double>(in).diagonal(0), 5);
     EXPECT_TRUE(scale_ == 1 || scale_ == 0.5) << "d was not restored";
   }
   void solve() override {
     gpu_.now += 4;
-    EXPECT_EQ(*static_cast<double*>(in.d), 5) << "the factors were lost";
+    EXPECT_EQ(*Arrays<double>(in).diagonal(0), 5) << "the factors were lost";
     for (double& value : std::span<double>(static_cast<double*>(in.b), in.n * in.batch))
       value /= scale_;
     // Row 1 of system 2, where b counts from 0 and each system has 4 rows.
@@ -80,7 +80,7 @@ class Watcher final : public Solver {
 TEST(Workbench, TimesEachPhaseAloneOnRestoredInputs) {
   FakeGpu gpu;
   const Description solver{
-      .layout = Layout::interleaved,
+      .takes = {.layout = Layout::interleaved},
       .phases = {Phase::analyze, Phase::factor, Phase::solve},
       .blocking = {Phase::analyze},
       .overwrites = {Input::d, Input::b},

@@ -1,6 +1,7 @@
 """The figures as files, and the page that shows them."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import jinja2
 import matplotlib
 
+from .analysis import Analysis, analyze, find_bench
 from .figures import accuracy, fastest, history, phases, scaling
 from .records import FAILURES, PHASES, Record, Run, unknowns
 from .style import SETTINGS, Palette, Picture, grouped, time_text
@@ -47,12 +49,22 @@ def write_page(runs: list[Run], folder: Path, png: bool) -> Path:
     runs = sorted(runs, key=lambda run: run.context["date"])
     records = newest_of_each(runs)
     palette = Palette(record for run in runs for record in run.records)
+    bench = find_bench()
+    if bench is None:
+        print(
+            "bench-plot: bench is not on the PATH, so steps and break-even points are not marked",
+            file=sys.stderr,
+        )
+    analysis = analyze(runs, bench) if bench else Analysis()
     sections = {
-        "Time a row against n": ("scaling", scaling.pictures(records, palette)),
+        "Time per row versus n": ("scaling", scaling.pictures(records, palette)),
         "The fastest solver": ("fastest", fastest.pictures(records, palette)),
         "Accuracy": ("accuracy", accuracy.pictures(records, palette)),
-        "Analysis, factor and solve": ("phases", phases.pictures(records, palette)),
-        "History": ("history", history.pictures(runs, palette)),
+        "Analysis, factor and solve": (
+            "phases",
+            phases.pictures(records, palette, analysis.best_from),
+        ),
+        "History": ("history", history.pictures(runs, palette, analysis)),
     }
     folder.mkdir(parents=True, exist_ok=True)
     with matplotlib.rc_context(SETTINGS):

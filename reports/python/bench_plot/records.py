@@ -33,17 +33,34 @@ class Run:
         return str(self.context["label"] or self.context["commit"][:12] or self.path.stem)
 
 
+def migrated(case: dict[str, Any]) -> dict[str, Any]:
+    """The first release kept a case's options and its problem's family only inside their names."""
+    if "problem_family" in case:
+        return case
+    family = case["problem"].split("/")[0]
+    parts = case["problem"].rsplit("/rhs:", 1)[-1].split("/")[1:]
+    options = {name: value for name, _, value in (part.partition(":") for part in parts)}
+    label = case["solver"] if family == case["family"] else f"{case['family']}/{case['solver']}"
+    return case | {
+        "problem_family": family,
+        "solver_label": label,
+        "options": {name: int(v) if v.isdecimal() else v for name, v in options.items()},
+    }
+
+
 def flatten(case: dict[str, Any], context: dict[str, Any]) -> Record:
     for kind, keys in NEEDED.items():
         for key in keys:
             if not isinstance(case[key], kind):
                 raise TypeError(f"a case's {key} is not of type {kind.__name__}")
+    case = migrated(case)
     record = {key: value for key, value in case.items() if not isinstance(value, dict | list)}
     record.pop("boundary", None)
     for group in ("options", "diagnosis", "facts", "traits"):
         for key, value in case.get(group, {}).items():
             if not isinstance(value, dict):
                 record[f"{group}_{key}"] = value
+    record["options"] = " ".join(f"{name}:{value}" for name, value in case["options"].items())
     record["cautions"] = " ".join(case.get("cautions", []))
     record["notes"] = "; ".join(case.get("notes", []))
     for phase in PHASES:
@@ -80,8 +97,8 @@ def load_records(path: str | Path) -> list[Record]:
 
     Each has the case's own keys; the run's `label`, `commit` and `date`; and the median of each
     phase as `analyze_ns`, `factor_ns`, `solve_ns`, `upload_ns` and `download_ns`, or None where it
-    was not timed. Nested keys are joined, as in `options_fill`, and `cautions` and `notes` are
-    strings. Raises ReportError for a file that is not a readable report.
+    was not timed. Nested keys are joined, as in `options_fill`, and `options`, `cautions` and
+    `notes` are strings. Raises ReportError for a file that is not a readable report.
     """
     return load_run(Path(path)).records
 
@@ -104,14 +121,12 @@ def unknowns(record: Record) -> int:
 
 
 def problem_family(record: Record) -> str:
-    return str(record["problem"].split("/")[0])
+    return str(record["problem_family"])
 
 
 def options_of(record: Record) -> str:
-    return " ".join(record["problem"].rsplit("/rhs:", 1)[-1].split("/")[1:])
+    return str(record["options"])
 
 
 def label_of(record: Record) -> str:
-    """The solver's name, after its family where that is not the problem's."""
-    own = record["family"] == problem_family(record)
-    return str(record["solver"] if own else f"{record['family']}/{record['solver']}")
+    return str(record["solver_label"])

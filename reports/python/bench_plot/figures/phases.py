@@ -26,31 +26,6 @@ def cost(record: Record, solves: float) -> float:
     return time_of(record, ("analyze", "factor")) + solves * time_of(record, ("solve",))
 
 
-def leaders(timed: list[Record]) -> list[tuple[int, Record]]:
-    """Each solver that is the cheapest for some number of solves, with the first such number."""
-    found = [(1, min(timed, key=lambda record: cost(record, 1)))]
-    while True:
-        start, leader = found[-1]
-        overtaking = [
-            (
-                max(
-                    start,
-                    int((cost(r, 0) - cost(leader, 0)) / (leader["solve_ns"] - r["solve_ns"])),
-                )
-                + 1,
-                r,
-            )
-            for r in timed
-            if r["solve_ns"] < leader["solve_ns"]
-        ]
-        following = min(
-            overtaking, key=lambda pair: (pair[0], cost(pair[1], pair[0])), default=None
-        )
-        if following is None or following[0] > MOST_SOLVES:
-            return found
-        found.append(following)
-
-
 def draw_phases(axes: Axes, cases: list[Record], palette: Palette) -> None:
     for y, record in enumerate(cases):
         if not is_timed(record):
@@ -75,28 +50,38 @@ def draw_phases(axes: Axes, cases: list[Record], palette: Palette) -> None:
     label_log_axis(axes.xaxis, time_text)
 
 
-def draw_break_even(axes: Axes, timed: list[Record], palette: Palette) -> dict[str, Record]:
+def draw_break_even(
+    axes: Axes, timed: list[Record], palette: Palette, best_from: dict[str, int]
+) -> dict[str, Record]:
     solves = [10 ** (k / 8) for k in range(41)]
-    for record in timed:
-        axes.plot(solves, [cost(record, k) / k for k in solves], color="#dddddd", linewidth=0.8)
+    starts = {r["name"]: best_from[r["name"]] for r in timed if r["name"] in best_from}
     labelled = {}
-    for start, record in leaders(timed):
+    for record in sorted(timed, key=lambda record: starts.get(record["name"], 0)):
+        times = [cost(record, k) / k for k in solves]
         colour = palette[record["solver"]]["color"]
-        axes.plot(solves, [cost(record, k) / k for k in solves], color=colour)
-        axes.plot(start, cost(record, start) / start, "o", color=colour)
-        labelled[f"{label_of(record)}: best from {start} solve{'s' * (start > 1)}"] = record
+        start = starts.get(record["name"], 0)
+        if not starts:
+            axes.plot(solves, times, color=colour)
+        elif not 0 < start <= MOST_SOLVES:
+            axes.plot(solves, times, color="#dddddd", linewidth=0.8)
+        else:
+            axes.plot(solves, times, color=colour)
+            axes.plot(start, cost(record, start) / start, "o", color=colour)
+            labelled[f"{label_of(record)}: best from {start} solve{'s' * (start > 1)}"] = record
     axes.set(
         xscale="log",
         yscale="log",
         xlabel="solves with one matrix",
-        title="time a solve, with set-up",
+        title="time per solve, including set-up",
     )
     label_log_axis(axes.xaxis, lambda count: f"{count:.0f}")
     label_log_axis(axes.yaxis, time_text)
     return labelled
 
 
-def pictures(records: list[Record], palette: Palette) -> Iterator[Picture]:
+def pictures(
+    records: list[Record], palette: Palette, best_from: dict[str, int]
+) -> Iterator[Picture]:
     ran = (record for record in records if is_timed(record) or has_no_answer(record))
     for of_family in grouped(ran, problem_family).values():
         problems = [
@@ -112,7 +97,7 @@ def pictures(records: list[Record], palette: Palette) -> Iterator[Picture]:
             figure = Figure(figsize=(10, max(3.2, 0.22 * len(cases) + 1.1)))
             draw_phases(figure.add_subplot(1, 2, 1, title="each phase"), cases, palette)
             best = draw_break_even(
-                figure.add_subplot(1, 2, 2), list(filter(is_timed, cases)), palette
+                figure.add_subplot(1, 2, 2), list(filter(is_timed, cases)), palette, best_from
             )
             legend = {
                 phase: {

@@ -1,4 +1,4 @@
-"""Time a row against n."""
+"""Time per row versus n."""
 
 from collections.abc import Iterator
 from math import ceil, log2
@@ -105,9 +105,9 @@ def pictures(records: list[Record], palette: Palette) -> Iterator[Picture]:
             axes = figure.add_subplot(rows, columns, number + 1, title=name)
             draw_panel(axes, group, palette)
             if number % columns == 0:
-                axes.set_ylabel("factor + solve, a row")
+                axes.set_ylabel("factor + solve, per row")
         legend = {label_of(record): palette[record["solver"]] for record in shown}
-        legend["floor: moving the data once"] = FLOOR
+        legend["memory-bandwidth limit"] = FLOOR
         legend["n = 1024"] = {"color": FAINT, "linestyle": ":"}
         if any(map(has_no_answer, shown)):
             legend["wrong answer, so no time"] = NO_ANSWER

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "generators/file_writer.hpp"
-#include "generators/matrix_market.hpp"
+#include "files/file_writer.hpp"
+#include "files/matrix_market.hpp"
 
 namespace solverbench {
 namespace {

@@ -1,4 +1,4 @@
-#include "generators/diagonals_file.hpp"
+#include "files/diagonals_file.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -6,10 +6,17 @@
 #include <filesystem>
 
 #include "core/errors.hpp"
-#include "generators/plain_numbers.hpp"
+#include "files/plain_numbers.hpp"
 
 namespace solverbench {
 namespace {
+
+std::optional<Family> family_with_arrays(Index count) {
+  for (const Family family : families_where(is_banded)) {
+    if (band_of(family).diagonals() + 1 == count) return family;
+  }
+  return std::nullopt;
+}
 
 DiagonalsFile read_text(const std::string& path, const DiagonalsFlags& flags) {
   NumberTable table = read_number_table(path);
@@ -18,13 +25,14 @@ DiagonalsFile read_text(const std::string& path, const DiagonalsFlags& flags) {
                                  path, *table.uneven_line, table.columns));
   }
   const auto* parts = std::get_if<std::vector<double>>(&table.numbers);
-  if (parts != nullptr && (table.columns == 8 || table.columns == 12)) {
+  if (parts != nullptr && table.columns % 2 == 0 && family_with_arrays(table.columns / 2)) {
     std::vector<Complex> pairs(parts->size() / 2);
     for (std::size_t k = 0; k < pairs.size(); ++k)
       pairs[k] = {(*parts)[2 * k], (*parts)[2 * k + 1]};
     table = {std::move(pairs), table.columns / 2};
   }
-  if (table.columns != 4 && table.columns != 6) {
+  const std::optional<Family> family = family_with_arrays(table.columns);
+  if (!family) {
     throw InputError(
         fmt::format("{}: a line holds {} numbers, but needs 4 (dl d du b) or 6 (ds dl d du dw b), "
                     "or twice as many for real and imaginary parts",
@@ -36,11 +44,8 @@ DiagonalsFile read_text(const std::string& path, const DiagonalsFlags& flags) {
                                  lines, flags.batch ? std::to_string(*flags.batch) : "whole",
                                  flags.n));
   }
-  return {table.columns == 4 ? Family::gtsv : Family::gpsv,
-          {flags.n, lines / flags.n},
-          flags.layout,
-          std::nullopt,
-          std::move(table.numbers)};
+  return {
+      *family, {flags.n, lines / flags.n}, flags.layout, std::nullopt, std::move(table.numbers)};
 }
 
 bool has_zero_ends(const DiagonalsFile& file) {
@@ -59,7 +64,7 @@ std::vector<DiagonalsFile> raw_readings(Index bytes, const DiagonalsFlags& flags
   const std::vector real_types{ValueType::f32, ValueType::f64};
   std::vector<DiagonalsFile> readings;
   for (const ValueType type : flags.types.empty() ? real_types : flags.types) {
-    for (const Family family : {Family::gtsv, Family::gpsv}) {
+    for (const Family family : families_where(is_banded)) {
       DiagonalsFile file{family, {flags.n}, flags.layout, type};
       const Index system_bytes = file.arrays() * flags.n * size_of(type);
       file.shape.batch = bytes / system_bytes;
@@ -103,12 +108,12 @@ DiagonalsFile read_binary(const std::string& path, const DiagonalsFlags& flags) 
 }  // namespace
 
 bool DiagonalsFile::is_used(Index array, Index row) const {
-  const Index column = row + array - half_width_of(family);
-  return array == arrays() - 1 || (column >= 0 && column < shape.n);
+  const Band band = band_of(family);
+  return array == arrays() - 1 || band.column(shape.n, row, array - band.lower);
 }
 
 Complex DiagonalsFile::at(Index array, Index system, Index row) const {
-  const Index place = place_in(layout, shape, system, row);
+  const Index place = offset(system, row);
   return value_at(numbers,
                   raw_type ? array * shape.n * shape.batch + place : place * arrays() + array);
 }
@@ -131,7 +136,7 @@ void refuse_non_finite(const DiagonalsFile& file, const std::string& path) {
 
 void fill_from_diagonals(Problem& problem, const DiagonalsFile& file, bool keep_ends) {
   const Index size = file.shape.n * file.shape.batch;
-  problem.pattern = Band{half_width_of(file.family)};
+  problem.pattern = band_of(file.family);
   problem.matrices = file.shape.batch;
   with_type(problem.key.type, [&]<class T>(T) {
     auto& a = problem.a.emplace<std::vector<T>>((file.arrays() - 1) * size);
@@ -160,7 +165,7 @@ Values read_batch_answer(const std::string& path, const DiagonalsFile& file, Val
   }
   std::vector<Complex> x(size);
   for (Index k = 0; k < size; ++k) {
-    const Index at = place_in(file.layout, shape, k / shape.n, k % shape.n);
+    const Index at = file.offset(k / shape.n, k % shape.n);
     x[k] = in_parts ? Complex(value_at(given, 2 * at).real(), value_at(given, 2 * at + 1).real())
                     : value_at(given, at);
   }

@@ -1,24 +1,19 @@
-// The commands that follow results from run to run: compare, history, merge and export.
 #include <fmt/format.h>
 
 #include <filesystem>
-#include <future>
 
 #include "bench/commands/commands.hpp"
 #include "bench/plan/filter.hpp"
 #include "core/errors.hpp"
-#include "core/text.hpp"
-#include "reports/comparison_view.hpp"
 #include "reports/history.hpp"
 #include "reports/json.hpp"
-#include "reports/merge.hpp"
-#include "reports/report_file.hpp"
 #include "reports/table.hpp"
 
 namespace solverbench {
 
 void fields(Is<Step> auto& step, auto& field) {
   field("run", step.run);
+  field("file", step.file);
   field("name", step.name);
   field("what", step.what);
   field("before", step.before);
@@ -30,12 +25,6 @@ void fields(Is<Step> auto& step, auto& field) {
 namespace {
 
 namespace fs = std::filesystem;
-
-Report read_filtered(const std::string& path, const Filter& filter) {
-  Report report = read_report(path);
-  std::erase_if(report.cases, [&](const Record& record) { return !filter.matches(record.name); });
-  return report;
-}
 
 std::vector<fs::path> reports_in(const std::string& folder) {
   std::error_code error;
@@ -74,24 +63,6 @@ void print_steps(const History& history, const std::vector<Step>& steps) {
 
 }  // namespace
 
-ExitStatus print_comparison(const Comparison& comparison, CompareFormat format) {
-  fmt::print("{}", format == CompareFormat::json       ? comparison_json(comparison)
-                   : format == CompareFormat::markdown ? comparison_markdown(comparison)
-                                                       : comparison_text(comparison, has_colour()));
-  if (comparison.has_alarm()) return something_wrong;
-  if (comparison.compared() > 0) return all_well;
-  fmt::print(stderr, "bench: no case ran in both reports, so nothing was compared\n");
-  return bad_usage;
-}
-
-ExitStatus compare_command(const CompareOptions& options) {
-  const Filter filter(options.filter);
-  // Reading is nearly all the work.
-  auto latest = std::async([&] { return read_filtered(options.latest, filter); });
-  const Report base = read_filtered(options.base, filter);
-  return print_comparison(compare(base, latest.get(), options.rules), options.format);
-}
-
 ExitStatus history_command(const HistoryOptions& options) {
   const Filter filter(options.filter);
   History history;
@@ -114,30 +85,6 @@ ExitStatus history_command(const HistoryOptions& options) {
     print_steps(history, steps);
   }
   return status;
-}
-
-ExitStatus merge_command(const MergeOptions& options) {
-  for (const std::string& part : options.parts) {
-    if (std::error_code absent; fs::equivalent(part, options.out, absent)) {
-      throw InputError(fmt::format("--out: {} is one of the parts", options.out));
-    }
-  }
-  const Report whole = merge_reports(options.parts);
-  write_report(options.out, whole);
-  if (!whole.context.complete) {
-    fmt::print(
-        stderr,
-        "bench: the merged report is incomplete: a part did not finish, or a shard is absent\n");
-  }
-  fmt::print("Report: {}\n", printable(options.out));
-  return all_well;
-}
-
-ExitStatus export_command(const ExportOptions& options) {
-  const Report report = read_report(options.report);
-  if (!report.context.complete) fmt::print(stderr, "bench: {} is incomplete\n", options.report);
-  fmt::print("{}", export_text(report, options.format));
-  return all_well;
 }
 
 }  // namespace solverbench

@@ -1,4 +1,4 @@
-#include "reference/fill.hpp"
+#include "reference/fill_in.hpp"
 
 #include <gtest/gtest.h>
 
@@ -23,15 +23,15 @@ Csr tridiagonal_rows(CsrIndex step) {
 
 TEST(FillEstimate, FindsABandCheapForEveryFactorisation) {
   for (const auto method : {Factorization::cholesky, Factorization::lu, Factorization::qr}) {
-    EXPECT_TRUE(fills_within(tridiagonal_rows(1), {method, Ordering::natural, linear_work}));
-    EXPECT_FALSE(fills_within(tridiagonal_rows(1), {method, Ordering::natural, prime / 2}));
+    EXPECT_TRUE(fill_in_is_within(tridiagonal_rows(1), {method, Ordering::natural, linear_work}));
+    EXPECT_FALSE(fill_in_is_within(tridiagonal_rows(1), {method, Ordering::natural, prime / 2}));
   }
 }
 
 TEST(FillEstimate, ChargesQrButNotPivotedLuForRowsFarFromTheDiagonal) {
   const Csr shuffled = tridiagonal_rows(701);
-  EXPECT_FALSE(fills_within(shuffled, {Factorization::qr, Ordering::natural, linear_work}));
-  EXPECT_TRUE(fills_within(shuffled, {Factorization::lu, Ordering::by_columns, linear_work}));
+  EXPECT_FALSE(fill_in_is_within(shuffled, {Factorization::qr, Ordering::natural, linear_work}));
+  EXPECT_TRUE(fill_in_is_within(shuffled, {Factorization::lu, Ordering::by_columns, linear_work}));
 }
 
 }  // namespace

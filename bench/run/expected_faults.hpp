@@ -11,10 +11,10 @@ namespace solverbench {
 
 /// Each line of the file is a regular expression for case names, and after a space the reason.
 /// `#` begins a line of comment.
-class Expectations {
+class ExpectedFaults {
  public:
   /// An empty path lists nothing. Throws InputError.
-  explicit Expectations(const std::string& path);
+  explicit ExpectedFaults(const std::string& path);
 
   /// Turns a failure that is listed into a known fault.
   void apply(const std::string& name, Verdict& verdict) const;

@@ -1,7 +1,7 @@
 // What can be said of a matrix without factoring it.
 #pragma once
 
-#include "generators/sparse_matrix.hpp"
+#include "files/sparse_matrix.hpp"
 
 namespace solverbench {
 
@@ -18,7 +18,7 @@ MatrixFacts facts_of(const SparseMatrix& matrix);
 bool is_triangular(const SparseMatrix& matrix);
 
 /// The lower one, unless all that lies off the diagonal is above it.
-Fill natural_triangle(const SparseMatrix& matrix);
+Triangle natural_triangle(const SparseMatrix& matrix);
 
 /// The narrowest family that holds a square matrix. Stored zeros do not widen it, so a
 /// tridiagonal matrix saved as a dense array is still tridiagonal.

@@ -5,8 +5,8 @@
 #include <sstream>
 
 #include "core/text.hpp"
-#include "generators/matrix_market.hpp"
-#include "generators/text_reader.hpp"
+#include "files/matrix_market.hpp"
+#include "files/text_reader.hpp"
 
 namespace solverbench {
 namespace {

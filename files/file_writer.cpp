@@ -1,4 +1,4 @@
-#include "generators/file_writer.hpp"
+#include "files/file_writer.hpp"
 
 #include <fmt/format.h>
 #include <zlib.h>

@@ -25,16 +25,15 @@ struct DiagonalsFile {
   std::optional<ValueType> raw_type;  ///< None for text.
   Values numbers;
 
-  Index arrays() const { return Band{half_width_of(family)}.diagonals() + 1; }
+  Index arrays() const { return band_of(family).diagonals() + 1; }
+  /// Where a row of a system lies within each array.
+  Index offset(Index system, Index row) const {
+    return ArrayLayout(layout, shape.n, shape.batch).offset(system, row);
+  }
   /// Whether that row of that array is b, or lies inside the matrix. The rest may hold anything.
   bool is_used(Index array, Index row) const;
   Complex at(Index array, Index system, Index row) const;
 };
-
-/// Where a row of a system lies within each array.
-inline Index place_in(Layout layout, const Shape& shape, Index system, Index row) {
-  return layout == Layout::strided ? system * shape.n + row : row * shape.batch + system;
-}
 
 /// Throws InputError, and asks for a flag where raw binary could be read in two ways.
 DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flags);

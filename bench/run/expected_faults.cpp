@@ -1,12 +1,12 @@
-#include "bench/run/expectations.hpp"
+#include "bench/run/expected_faults.hpp"
 
 #include <fmt/format.h>
 
-#include "generators/text_reader.hpp"
+#include "files/text_reader.hpp"
 
 namespace solverbench {
 
-Expectations::Expectations(const std::string& path) {
+ExpectedFaults::ExpectedFaults(const std::string& path) {
   if (path.empty()) return;
   TextReader text(path);
   for (std::string word(text.word()); !word.empty(); word = text.word()) {
@@ -19,7 +19,7 @@ Expectations::Expectations(const std::string& path) {
   }
 }
 
-void Expectations::apply(const std::string& name, Verdict& verdict) const {
+void ExpectedFaults::apply(const std::string& name, Verdict& verdict) const {
   for (const Entry& entry : entries_) {
     if (!entry.cases.matches(name)) continue;
     verdict.listed_fault = entry.reason;

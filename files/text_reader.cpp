@@ -1,4 +1,4 @@
-#include "generators/text_reader.hpp"
+#include "files/text_reader.hpp"
 
 #include <fmt/format.h>
 #include <zlib.h>

@@ -5,7 +5,7 @@
 
 namespace solverbench {
 
-bool fills_within(const Csr& pattern, const FillLimit& limit);
+bool fill_in_is_within(const Csr& pattern, const FillInLimit& limit);
 
 /// Whether Eigen's LU would take seconds at most.
 bool factors_quickly(const Csr& pattern, Index operations = Index{1} << 31);

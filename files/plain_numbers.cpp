@@ -1,4 +1,4 @@
-#include "generators/plain_numbers.hpp"
+#include "files/plain_numbers.hpp"
 
 #include <fmt/format.h>
 
@@ -9,7 +9,7 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "generators/text_reader.hpp"
+#include "files/text_reader.hpp"
 
 namespace solverbench {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "generators/sparse_matrix.hpp"
+#include "files/sparse_matrix.hpp"
 
 namespace solverbench {
 

@@ -1,4 +1,4 @@
-#include "generators/sparse_matrix.hpp"
+#include "files/sparse_matrix.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "generators/matrix_facts.hpp"
+#include "files/matrix_facts.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -45,15 +45,16 @@ bool is_triangular(const SparseMatrix& matrix) {
   return std::min(lower, upper) == 0;
 }
 
-Fill natural_triangle(const SparseMatrix& matrix) {
+Triangle natural_triangle(const SparseMatrix& matrix) {
   const auto [lower, upper] = nonzero_bandwidths(matrix);
-  return upper > 0 && lower == 0 ? Fill::upper : Fill::lower;
+  return upper > 0 && lower == 0 ? Triangle::upper : Triangle::lower;
 }
 
 Family structure_of(const SparseMatrix& matrix) {
   const auto [lower, upper] = nonzero_bandwidths(matrix);
-  if (std::max(lower, upper) <= 1) return Family::gtsv;
-  if (std::max(lower, upper) == 2) return Family::gpsv;
+  for (const Family family : families_where(is_banded)) {
+    if (band_of(family).holds({lower, upper})) return family;
+  }
   return std::min(lower, upper) == 0 ? Family::trsv : Family::general;
 }
 

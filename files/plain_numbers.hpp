@@ -1,7 +1,7 @@
 // Numbers as a program dumps them: columns of text, or raw binary.
 #pragma once
 
-#include "generators/matrix_market.hpp"
+#include "files/matrix_market.hpp"
 
 namespace solverbench {
 

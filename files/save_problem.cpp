@@ -1,12 +1,12 @@
-#include "generators/save_problem.hpp"
+#include "files/save_problem.hpp"
 
 #include <fmt/format.h>
 
 #include <filesystem>
 
 #include "core/errors.hpp"
-#include "generators/file_writer.hpp"
-#include "generators/matrix_market.hpp"
+#include "files/file_writer.hpp"
+#include "files/matrix_market.hpp"
 
 namespace solverbench {
 namespace {
@@ -67,9 +67,8 @@ class Saver {
 
   /// Element k in the file's layout. A matrix that the batch shares is repeated.
   const T& element(std::span<const T> array, Index k) const {
-    const Index strided =
-        options_.layout == Layout::strided ? k : k % shape_.batch * shape_.n + k / shape_.batch;
-    return array[strided % array.size()];
+    const auto [system, row] = ArrayLayout(options_.layout, shape_.n, shape_.batch).place_at(k);
+    return array[(system * shape_.n + row) % array.size()];
   }
 
   void save_arrays(const std::string& stem, const std::vector<std::span<const T>>& arrays) {

@@ -1,4 +1,4 @@
-#include "reference/fill.hpp"
+#include "reference/fill_in.hpp"
 
 #include <Eigen/OrderingMethods>
 #include <numeric>
@@ -87,7 +87,7 @@ bool eliminates_within(const Csr& a, const Positions& position, Graph graph, Ind
 
 }  // namespace
 
-bool fills_within(const Csr& pattern, const FillLimit& limit) {
+bool fill_in_is_within(const Csr& pattern, const FillInLimit& limit) {
   if (std::pow(pattern.rows(), 3) / 6 <= static_cast<double>(limit.operations)) return true;
   const std::vector<double> ones(pattern.entries(), 1);
   const EigenSparse<double> a = eigen_map(view_of(pattern, ones));
@@ -109,7 +109,7 @@ bool fills_within(const Csr& pattern, const FillLimit& limit) {
 bool factors_quickly(const Csr& pattern, Index operations) {
   constexpr Index most_entries = Index{1} << 20;
   return std::max(pattern.entries(), pattern.rows()) <= most_entries &&
-         fills_within(pattern, {Factorization::lu, Ordering::by_columns, operations});
+         fill_in_is_within(pattern, {Factorization::lu, Ordering::by_columns, operations});
 }
 
 }  // namespace solverbench
