@@ -1,0 +1,95 @@
+"""Times the commands that need no GPU, and exits with 1 if one misses its aim.
+
+Run it on an idle machine: python3 scripts/benchmark_host.py [BENCH]
+"""
+
+import gzip
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+ROOT = Path(__file__).parent.parent
+BANNER = b"%%MatrixMarket matrix coordinate real general\n"
+
+
+class Bench:
+    def __init__(self, program: Path, folder: Path) -> None:
+        self.program = program
+        self.folder = folder
+        self.missed = False
+
+    def cost(self, status: int, *arguments: str) -> tuple[float, float]:
+        """The processor's seconds and the most memory in MiB, for the fastest of three runs."""
+        costs = []
+        for _ in range(3):
+            process = subprocess.Popen(
+                [self.program, *arguments],
+                cwd=self.folder,
+                env=os.environ | {"CUDA_VISIBLE_DEVICES": ""},
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
+            _, found, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(found)
+            if process.returncode != status:
+                sys.exit(f"bench {' '.join(arguments)} exited with {process.returncode}")
+            costs.append((usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024))
+        return min(costs)
+
+    def report(self, what: str, value: float, aim: float) -> None:
+        self.missed = self.missed or value > aim
+        print(f"{'MISS' if value > aim else 'ok':4} {value:8.2f} (at most {aim:.2f})  {what}")
+
+
+def refusals(bench: Bench) -> None:
+    (bench.folder / "A.mtx").write_bytes(BANNER + b"9 9 1000000000000\n")
+    endless = gzip.compress(BANNER + b"9 9 999999999\n") + gzip.compress(b"1 1 1\n" * 2**20) * 1000
+    (bench.folder / "A.mtx.gz").write_bytes(endless)
+    sweep = "--n=1..1000 --batch=1..1000 --rhs=1..1000"
+    for command in ("inspect A.mtx", "inspect A.mtx.gz", "--n=1..1000000000", sweep):
+        bench.report(f"seconds to refuse {command}", bench.cost(2, *command.split())[0], 2)
+
+
+def growth(bench: Bench) -> None:
+    costs = []
+    for n in (100_000, 1_000_000):
+        bench.cost(0, "generate", "--matrix=laplacian_2d", f"--n={n}", "--out=.")
+        plan = ("--filter=gtsv/cusparse", f"--n=1..{n // 1000}")
+        costs.append(
+            {
+                "inspect": bench.cost(0, "inspect", "A.mtx"),
+                "--list": bench.cost(0, *plan, "--list"),
+                "a run of skipped cases": bench.cost(2, *plan, "--out=r.json"),
+                "show": bench.cost(0, "show", "r.json"),
+                "export": bench.cost(0, "export", "r.json"),
+            }
+        )
+    for name, (seconds, memory) in costs[0].items():
+        more_seconds, more_memory = costs[1][name]
+        bench.report(f"seconds for {name} on ten times the input", more_seconds, 12 * seconds + 0.2)
+        bench.report(f"MiB for {name} on ten times the input", more_memory, 12 * memory)
+
+
+def comparison(bench: Bench) -> None:
+    report = json.loads((ROOT / "tests/fixtures/report-v1.json").read_text())
+    case = next(case for case in report["cases"] if case["status"] == "pass")
+    report["cases"] = [case | {"name": f"{case['name']}/gap:{k}"} for k in range(50_000)]
+    (bench.folder / "many.json").write_text(json.dumps(report))
+    seconds = bench.cost(0, "compare", "many.json", "many.json", "--format=markdown")[0]
+    bench.report("seconds to compare 50,000 cases", seconds, 10)
+
+
+def main() -> int:
+    program = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build/bin/bench").resolve()
+    with TemporaryDirectory() as folder:
+        bench = Bench(program, Path(folder))
+        for benchmark in (refusals, growth, comparison):
+            benchmark(bench)
+    return int(bench.missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
