@@ -107,23 +107,19 @@ class CudaDevice final : public Device {
   }
 
   Nanoseconds time(const Work& work, Clock clock, Cache cache) override {
-    const auto evict = [&] {
-      if (cache == Cache::warm) return;
-      check(launch::read_zeros(evictor_.get(), evictor_bytes_, flag(), stream_), "evicting L2");
-    };
+    // The stream waits until the whole sample is queued, so that it holds no time spent launching.
+    auto* released = static_cast<volatile int*>(static_cast<void*>(released_));
+    *released = clock == Clock::wall ? 1 : 0;
+    const Index evicted = cache == Cache::cold ? evictor_bytes_ : 0;
+    check(launch::read_and_wait(evictor_.get(), evicted, flag(), released, stream_),
+          "preparing the cache");
     if (clock == Clock::wall) {
-      evict();
       finish();
       return wall_time([&] {
         work();
         finish();
       });
     }
-    // The stream waits until the whole sample is queued, so that it holds no time spent launching.
-    auto* released = static_cast<volatile int*>(static_cast<void*>(released_));
-    *released = 0;
-    check(launch::wait_for_host(released, stream_), "holding the stream");
-    evict();
     check(cudaEventRecord(start_, stream_), "cudaEventRecord");
     work();
     check(cudaEventRecord(stop_, stream_), "cudaEventRecord");

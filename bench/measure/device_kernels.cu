@@ -71,26 +71,21 @@ cudaError_t launch_for(const Factors& factors, std::int64_t bytes, Launch launch
   return cudaGetLastError();
 }
 
-__global__ void read_kernel(const uint4* zeros, std::int64_t count, int* unused) {
+__global__ void read_and_wait_kernel(const uint4* zeros, std::int64_t count, int* unused,
+                                     const volatile int* released) {
   Word bits = 0;
   for_each_index(count, [&](std::int64_t i) {
     const uint4 words = zeros[i];
     bits |= words.x | words.y | words.z | words.w;
   });
   if (bits != 0) *unused = 1;  // Never true, but it keeps the loads.
-}
-
-__device__ void sleep_for(int microseconds) {
-  for (int k = 0; k < microseconds; ++k) __nanosleep(1000);
-}
-
-__global__ void hold_kernel(int microseconds) { sleep_for(microseconds); }
-
-__global__ void wait_kernel(const volatile int* released) {
+  if (blockIdx.x + 1 < gridDim.x || threadIdx.x > 0) return;
   constexpr int most_turns = 2500;  // About 5 ms.
   for (int turn = 0; turn < most_turns && *released == 0; ++turn) __nanosleep(500);
-  // The GPU has yet to fetch the last commands, which would add about 0.7 µs to the sample.
-  sleep_for(20);
+}
+
+__global__ void hold_kernel(int microseconds) {
+  for (int k = 0; k < microseconds; ++k) __nanosleep(1000);
 }
 
 __global__ void count_kernel(std::int64_t cycles) {
@@ -135,20 +130,16 @@ cudaError_t compare_scaled(const void* data, const void* other, std::int64_t byt
   });
 }
 
-cudaError_t read_zeros(const void* zeros, std::int64_t bytes, int* unused, cudaStream_t stream) {
+cudaError_t read_and_wait(const void* zeros, std::int64_t bytes, int* unused,
+                          const volatile int* released, cudaStream_t stream) {
   const std::int64_t count = bytes / std::int64_t{sizeof(uint4)};
-  read_kernel<<<blocks_for(count), threads, 0, stream>>>(static_cast<const uint4*>(zeros), count,
-                                                         unused);
+  read_and_wait_kernel<<<blocks_for(count), threads, 0, stream>>>(static_cast<const uint4*>(zeros),
+                                                                  count, unused, released);
   return cudaGetLastError();
 }
 
 cudaError_t hold(int microseconds, cudaStream_t stream) {
   hold_kernel<<<1, 1, 0, stream>>>(microseconds);
-  return cudaGetLastError();
-}
-
-cudaError_t wait_for_host(const volatile int* released, cudaStream_t stream) {
-  wait_kernel<<<1, 1, 0, stream>>>(released);
   return cudaGetLastError();
 }
 

@@ -23,16 +23,15 @@ cudaError_t scale(void* to, const void* from, std::int64_t bytes, const Factors&
 cudaError_t compare_scaled(const void* data, const void* other, std::int64_t bytes,
                            const Factors& factors, int* differs, int mark, cudaStream_t stream);
 
-/// Reads zeros, which leaves the cache full of clean lines. Writing would leave dirty ones for the
-/// next kernel to pay for.
-cudaError_t read_zeros(const void* zeros, std::int64_t bytes, int* unused, cudaStream_t stream);
-
 /// Keeps the stream busy without touching memory.
 cudaError_t hold(int microseconds, cudaStream_t stream);
 
-/// Holds the stream until the host sets `*released`, which is in pinned memory. It gives up after a
-/// few milliseconds, since a solver that waits for the stream would never let the host do so.
-cudaError_t wait_for_host(const volatile int* released, cudaStream_t stream);
+/// Reads zeros, which leaves the cache full of clean lines, and then holds the stream until the
+/// host sets `*released`, in pinned memory. It gives up after a few milliseconds, since a solver
+/// that waits for the stream would never let the host do so. With a kernel of its own for the wait,
+/// some small solves measure 0.7 µs longer.
+cudaError_t read_and_wait(const void* zeros, std::int64_t bytes, int* unused,
+                          const volatile int* released, cudaStream_t stream);
 
 /// Runs for that many cycles of the multiprocessors' clock.
 cudaError_t count_cycles(std::int64_t cycles, cudaStream_t stream);
