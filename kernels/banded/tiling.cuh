@@ -66,10 +66,9 @@ inline Tiling choose_tiling(Index parts, Index systems, bool interleaved, int va
   // A large block has its processor to itself, and memory idles while it merges. Contiguous rows do
   // better in a cluster of small ones.
   const int large = interleaved ? most : std::min(most, 256);
-  for (const auto& [threads, blocks] : {std::pair(large, 1),
-                                        {interleaved ? most : smallest, cluster},
-                                        {small, cluster},
-                                        {most, 1}}) {
+  for (const auto& [threads, blocks] :
+       {std::pair(large, 1), std::pair(interleaved ? most : smallest, cluster),
+        std::pair(small, cluster), std::pair(most, 1)}) {
     for (const int segment : {line, line / 2}) {
       if (const Tiling tiling = cut(segment, threads); tiling.tiles <= blocks) return tiling;
     }
