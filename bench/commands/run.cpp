@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "bench/commands/commands.hpp"
 #include "bench/plan/plan.hpp"
 #include "bench/process/interrupt.hpp"
 #include "bench/run/context.hpp"

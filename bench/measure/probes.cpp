@@ -1,6 +1,7 @@
 #include "bench/measure/probes.hpp"
 
 #include <fstream>
+#include <utility>
 
 #include "bench/measure/trial.hpp"
 #include "generators/make_problem.hpp"

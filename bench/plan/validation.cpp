@@ -65,6 +65,7 @@ std::vector<Shape> around_powers(int first, int last) {
 /// As a batch and as right-hand sides. n is never a count, so that a mix-up of layouts shows.
 std::vector<Shape> many(Index n, const std::vector<Index>& counts) {
   std::vector<Shape> shapes;
+  shapes.reserve(2 * counts.size());
   for (const Index count : counts) shapes.push_back({n, count});
   for (const Index count : counts) shapes.push_back({n, 1, count});
   return shapes;
