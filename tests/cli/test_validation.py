@@ -65,6 +65,7 @@ def mistakes(tmp_path_factory):
     return run.out, [case for case in run.cases if case["status"] == "fail"]
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize("solver", PLANTED)
 def test_a_planted_fault_is_caught_and_named(mistakes, solver):
     out, failures = mistakes
@@ -82,6 +83,7 @@ def findings_of(solver, out):
     return re.findall(rf"^(?:fail|crash) \w+/{solver}/.*?\n\n", out, re.MULTILINE | re.DOTALL)
 
 
+@pytest.mark.unsanitized
 def test_two_faults_are_two_findings_and_each_says_what_its_cases_share(mistakes):
     nan, inaccurate = findings_of("two_faults", mistakes[0])
     assert "/n:2/" in nan
@@ -89,6 +91,7 @@ def test_two_faults_are_two_findings_and_each_says_what_its_cases_share(mistakes
     assert "only cases with a matrix that is at most barely dominant fail" in inaccurate
 
 
+@pytest.mark.unsanitized
 def test_a_finding_names_the_option_or_the_matrix_that_its_cases_share(mistakes):
     (crash,) = findings_of("zero_based_only", mistakes[0])
     assert "signal 11" in crash
@@ -104,6 +107,7 @@ def test_a_solver_that_never_exchanges_rows_fails_on_every_seed(bench, seed):
     assert {(case["status"], case["cause"]) for case in run.cases} == {("fail", "pivot")}
 
 
+@pytest.mark.unsanitized
 def test_boundaries_are_found_and_none_is_invented(mistakes):
     out, failures = mistakes
     assert out.count("passes to n = 1024, fails from 1025; a block holds at most 1024 threads") == 1
