@@ -1,5 +1,6 @@
 #include "bench/measure/probes.hpp"
 
+#include <algorithm>
 #include <fstream>
 #include <utility>
 
@@ -129,22 +130,21 @@ bool shares_state(const Description& solver, Device& device, const Problem& prob
 
 /// How long a gauge may take to reach a new height.
 struct Patience {
-  int cycles;
+  int least_cycles, cycles;
   Nanoseconds time;  ///< Slow cycles end the wait early, and quick ones lengthen it.
 };
 
 /// Caches and pools level off, so only a leak keeps reaching new heights.
 bool keeps_growing(const Work& cycle, const std::function<Index()>& gauge, Patience patience) {
   constexpr int heights = 24;
-  constexpr int least_cycles = 3;
-  cycle();
+  // Time is counted in the quickest cycle, so that a busy machine does not use up the patience.
+  Nanoseconds quickest = wall_time(cycle);
   Index highest = gauge();
   for (int height = 0; height < heights; ++height) {
-    Nanoseconds waited = 0;
     for (int cycles = 0; gauge() <= highest; ++cycles) {
       const Nanoseconds limit = cycles < patience.cycles ? 5 * patience.time : patience.time;
-      if (cycles >= least_cycles && waited >= limit) return false;
-      waited += wall_time(cycle);
+      if (cycles >= patience.least_cycles && cycles * quickest >= limit) return false;
+      quickest = std::min(quickest, wall_time(cycle));
     }
     highest = gauge();
   }
@@ -208,13 +208,13 @@ bool shows_weakness(const Probe& probe, const Description& solver, Device& devic
     return shares_state(solver, device, problem, probe.second);
   if (probe.caution == Caution::device_leak) {
     // A GPU's memory is counted in pages of 2 MiB.
-    constexpr Patience patience{64, 30'000'000};
+    constexpr Patience patience{3, 64, 30'000'000};
     return leaks(
         solver, device, problem, [&] { return device.bytes_in_use(); }, patience);
   }
   if (probe.caution == Caution::host_leak) {
-    // malloc counts the few blocks that it has set aside as in use.
-    constexpr Patience patience{16, 2'000'000};
+    // malloc counts up to seven blocks that it has set aside as in use.
+    constexpr Patience patience{10, 16, 2'000'000};
     const auto host = make_host_device();
     return leaks(
                solver, device, problem, [&] { return host->bytes_in_use(); }, patience) ||
