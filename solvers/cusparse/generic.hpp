@@ -5,6 +5,9 @@
 
 namespace solverbench {
 
+/// Whether a description counts on an optional routine. With no toolkit, it describes the newest.
+constexpr bool is_described(int has_routine) { return has_routine >= SOLVERBENCH_HAS_CUDA; }
+
 /// A slice of sliced ELL has a warp's rows.
 inline Block block_for(Format format) { return {format == Format::sliced_ell ? 32 : 1}; }
 

@@ -52,7 +52,7 @@ Description describe_spmv(const char* name, Format format, int algorithm) {
       .family = Family::spmv,
       .takes = {.format = format, .block = block_for(format)},
       .pivots = true,
-      .phases = format == Format::csr && SOLVERBENCH_HAS_SPMV_PREPROCESS != 0
+      .phases = format == Format::csr && is_described(SOLVERBENCH_HAS_SPMV_PREPROCESS)
                     ? std::set{Phase::analyze, Phase::solve}
                     : std::set{Phase::solve},
       .faults = format == Format::coo ? std::vector{misaligned_coo()} : std::vector<KnownFault>{},

@@ -49,7 +49,7 @@ class Spsm final : public CusparseSolver {
 }  // namespace
 
 Catalog cusparse_spsm() {
-  constexpr bool can_update = SOLVERBENCH_HAS_SPSM_UPDATE != 0;
+  constexpr bool can_update = is_described(SOLVERBENCH_HAS_SPSM_UPDATE);
   return {{.name = "cusparse_spsm_csr",
            .routine = "cusparseSpSM",
            .library = Library::cusparse,

@@ -6,7 +6,7 @@ namespace {
 
 /// On sliced ELL, cusparseSpSV_updateMatrix reads out of bounds and spoils the matrix.
 bool can_update(Format format) {
-  return SOLVERBENCH_HAS_SPSV_UPDATE != 0 && format != Format::sliced_ell;
+  return is_described(SOLVERBENCH_HAS_SPSV_UPDATE) && format != Format::sliced_ell;
 }
 
 template <class T>
