@@ -38,6 +38,7 @@ def test_what_is_no_plugin_gets_a_clear_error(bench):
     assert bench("--plugin=e.so").refused("e.so", "no symbol solverbench_describe")
 
 
+@pytest.mark.unsanitized
 @pytest.mark.parametrize(("extension", "name"), [("c", "c"), ("f90", "fortran"), ("cu", "cuda")])
 def test_an_example_builds_as_its_comment_says_and_passes(bench, request, extension, name):
     source = (ROOT / f"examples/plugins/thomas.{extension}").read_text()
