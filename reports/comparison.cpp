@@ -20,6 +20,15 @@ Change verdict_on(const PhaseChange& phase, double threshold) {
   return 1 / (1 + change) - 1 > std::max(threshold, phase.noise) ? Change::faster : Change::same;
 }
 
+/// Samples that scatter widely make the noise estimate large enough to hide any slowdown.
+bool is_far_slower(const Timing& before, const Timing& after) {
+  if (before.samples_ns.empty() || after.samples_ns.empty()) return false;
+  std::vector<Nanoseconds> base = before.samples_ns;
+  std::sort(base.begin(), base.end());
+  const Nanoseconds fastest = *std::min_element(after.samples_ns.begin(), after.samples_ns.end());
+  return after.median_ns() >= 2 * before.median_ns() && fastest > base[base.size() * 3 / 4];
+}
+
 /// Where a phase has come or gone, work may have moved, and only the sums compare.
 Timing all_work(const Result& result) {
   Timing sum = result.phases.begin()->second;
@@ -39,6 +48,9 @@ CaseChange compare_times(const Record& base, const Record& latest, const Noise& 
     phase.change = verdict_on(phase, threshold);
     // Transfers are the harness's own work, and jitter in them says nothing about a solver.
     if (phase.change == Change::too_noisy && is_transfer(kind)) phase.change = Change::same;
+    if (phase.change == Change::too_noisy && is_far_slower(before, after)) {
+      phase.change = Change::slower;
+    }
     found.change = std::min(found.change, phase.change);
     found.phases.push_back(std::move(phase));
   };
@@ -52,18 +64,22 @@ CaseChange compare_times(const Record& base, const Record& latest, const Noise& 
   return found;
 }
 
+std::string outcome_text(const Record& record) {
+  return fmt::format("{}: {}", name_of(record.status()), record.reason);
+}
+
 CaseChange compare_case(const Record& base, const Record* latest, const Noise& noise,
                         double threshold) {
   const auto change = [&](Change kind, std::string reason = "") {
     return CaseChange{base.name, kind, std::move(reason)};
   };
   if (latest == nullptr) return change(Change::missing, "it is not in the new report");
-  const std::string now = fmt::format("{}: {}", name_of(latest->status()), latest->reason);
-  if (latest->status() == Status::skipped) return change(Change::missing, now);
+  if (latest->status() == Status::skipped) return change(Change::missing, outcome_text(*latest));
   const bool passed = base.status() == Status::pass;
   if (latest->status() != Status::pass) {
-    const bool worse = passed || (fails_the_run(latest->status()) && !fails_the_run(base.status()));
-    return change(worse ? Change::stopped_passing : Change::same, now);
+    if (passed) return change(Change::stopped_passing, outcome_text(*latest));
+    const bool fails_anew = fails_the_run(latest->status()) && latest->status() != base.status();
+    return change(fails_anew ? Change::now_fails : Change::same, outcome_text(*latest));
   }
   if (!passed) return change(Change::now_passes);
   if (base.result.phases.empty()) return change(Change::same);
@@ -116,11 +132,10 @@ std::vector<std::string> differences(const Context& base, const Context& latest)
   note("CPU", base.machine.cpu_name, latest.machine.cpu_name);
   note("number of CPU threads", base.machine.threads, latest.machine.threads);
   std::map<std::string, std::array<std::string, 2>> versions;
-  for (const Context* context : {&base, &latest}) {
-    for (const auto& [library, version] : context->machine.versions) {
-      versions.try_emplace(library, std::array<std::string, 2>{"none", "none"})
-          .first->second[context == &base ? 0 : 1] = version;
-    }
+  for (const auto& [library, version] : base.machine.versions)
+    versions[library] = {version, "none"};
+  for (const auto& [library, version] : latest.machine.versions) {
+    versions.try_emplace(library, std::array<std::string, 2>{"none"}).first->second[1] = version;
   }
   for (const auto& [library, both] : versions) note("version of " + library, both[0], both[1]);
   note("seed", base.seed, latest.seed);
@@ -132,6 +147,10 @@ Comparison compare(const Report& base, const Report& latest, const CompareRules&
   Comparison found{rules, differences(base.context, latest.context), {}, latest.context.complete};
   if (!base.context.complete) found.warnings.emplace_back("The base report is incomplete");
   if (!latest.context.complete) found.warnings.emplace_back("The new report is incomplete");
+  const auto has_no_times = [](const Record& record) { return record.result.phases.empty(); };
+  if (std::all_of(base.cases.begin(), base.cases.end(), has_no_times)) {
+    found.warnings.emplace_back("The base report holds no times, so only verdicts are compared");
+  }
 
   std::unordered_map<std::string_view, const Record*> unmatched;
   for (const Record& record : latest.cases) unmatched[record.name] = &record;
@@ -147,9 +166,9 @@ Comparison compare(const Report& base, const Report& latest, const CompareRules&
   }
   for (const Record& record : latest.cases) {
     if (!record.ran() || !unmatched.contains(record.name)) continue;
-    const bool passes = record.status() == Status::pass;
-    found.cases.push_back(
-        {record.name, Change::added, passes ? "" : std::string(name_of(record.status()))});
+    found.cases.push_back({record.name,
+                           fails_the_run(record.status()) ? Change::now_fails : Change::added,
+                           record.status() == Status::pass ? "" : outcome_text(record)});
   }
   std::stable_sort(found.cases.begin(), found.cases.end(), [](const auto& a, const auto& b) {
     return std::pair(a.change, -worst_change(a)) < std::pair(b.change, -worst_change(b));

@@ -8,10 +8,20 @@
 
 namespace solverbench {
 
-enum class Change { stopped_passing, slower, missing, too_noisy, faster, now_passes, added, same };
+enum class Change {
+  stopped_passing,
+  now_fails,  ///< It did not pass before, but neither did it fail in this way.
+  slower,
+  missing,
+  too_noisy,
+  faster,
+  now_passes,
+  added,
+  same
+};
 constexpr auto names(Change) {
-  return std::array{"stopped_passing", "slower",     "missing", "too_noisy",
-                    "faster",          "now_passes", "new",     "same"};
+  return std::array{"stopped_passing", "now_fails",  "slower", "missing", "too_noisy",
+                    "faster",          "now_passes", "new",    "same"};
 }
 
 struct PhaseChange {

@@ -114,6 +114,32 @@ def test_a_wrong_or_vanished_case_fails(compare):
     assert compare(new, "--filter=nothing").refused("nothing was compared")
 
 
+@pytest.mark.parametrize("before", ["absent", "skipped", "unsupported", "known_fault", "timeout"])
+@pytest.mark.parametrize("after", ["fail", "crash"])
+def test_a_new_failure_fails_whatever_the_case_was(bench, save, before, after):
+    base, new = altered(), altered()
+    case_of(base).update(status=before, reason="why", phases={})
+    case_of(new).update(status=after, reason="why", phases={})
+    base["cases"] = [case for case in base["cases"] if case["status"] != "absent"]
+    run = bench("compare", save("a.json", base), save("b.json", new), "--allow-missing")
+    assert (run.status, f"now fails  {NAME}  {after}" in run.out) == (1, True)
+    assert bench("compare", "b.json", "b.json").status == 0
+
+
+def test_samples_that_are_all_far_slower_fail_however_noisy(compare):
+    new = altered()
+    timing = case_of(new)["phases"]["solve"]
+    timing["samples_ns"] = [timing["median_ns"] * k for k in (2, 3, 10, 30, 90)]
+    run = compare(new)
+    assert (run.status, f"slower  {NAME}" in run.out) == (1, True)
+
+
+def test_a_baseline_without_times_is_mentioned(bench, save, compare):
+    untimed = STORED | {"cases": [case | {"phases": {}} for case in STORED["cases"]]}
+    assert "no times" not in compare(altered()).out
+    assert "holds no times" in bench("compare", save("u.json", untimed), "b.json").out
+
+
 def test_work_that_moves_to_a_new_phase_still_counts(compare):
     new = altered()
     case_of(new)["phases"]["factor"] = case_of(new)["phases"]["solve"]
