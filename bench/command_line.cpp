@@ -62,7 +62,8 @@ Commands add_commands(CLI::App& app, const Invocation& invocation, const Catalog
                               "Fail if a case got slower, went wrong or went missing",
                               compare_command);
   add_command<HistoryOptions>(app, commands, "history",
-                              "Find the runs at which cases stepped up or down", history_command);
+                              "Find the steps and the drift in a folder of reports",
+                              history_command);
   add_command<MergeOptions>(app, commands, "merge", "Join the reports of a run's shards",
                             merge_command);
   add_command<ExportOptions>(app, commands, "export", "Print a report for another tool",

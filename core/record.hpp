@@ -86,7 +86,7 @@ struct Record {
   /// The solver's name, after its family where that is not the problem's.
   std::string solver_label() const;
   Status status() const { return result.verdict.status; }
-  bool ran() const { return status() != Status::skipped && status() != Status::unsupported; }
+  bool ran() const { return has_run(status()); }
 };
 
 }  // namespace solverbench

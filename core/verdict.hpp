@@ -24,6 +24,10 @@ constexpr auto names(Status) {
                     "known_fault", "unsupported", "skipped"};
 }
 
+constexpr bool has_run(Status status) {
+  return status != Status::skipped && status != Status::unsupported;
+}
+
 constexpr bool fails_the_run(Status status) {
   return status == Status::fail || status == Status::error || status == Status::crash ||
          status == Status::timeout;

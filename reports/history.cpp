@@ -3,46 +3,16 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 #include "core/text.hpp"
 #include "reports/comparison.hpp"
+#include "reports/trend.hpp"
 
 namespace solverbench {
 namespace {
 
-double lower_median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[(values.size() - 1) / 2];
-}
-
-/// The places where a series leaves its level and stays away, each with the level that it left.
-std::vector<std::pair<std::size_t, double>> find_steps(const std::vector<double>& times,
-                                                       double threshold) {
-  constexpr std::size_t window = 5;
-  std::vector<double> moves;
-  for (std::size_t k = 1; k < times.size(); ++k)
-    moves.push_back(std::abs(std::log(times[k] / times[k - 1])));
-  const double noise = moves.size() + 1 < window ? 0 : 5 * lower_median(moves);
-  const double least = std::max(std::log1p(threshold), noise);
-  std::vector<std::pair<std::size_t, double>> steps;
-  std::vector<double> recent;
-  for (std::size_t k = 0; k < times.size(); ++k) {
-    const double level = recent.empty() ? times[k] : lower_median(recent);
-    const double here = std::log(times[k] / level);
-    const double next = std::log(times[std::min(k + 1, times.size() - 1)] / level);
-    if (std::min(here, next) > least || std::max(here, next) < -least) {
-      steps.emplace_back(k, level);
-      recent.clear();
-    } else if (std::abs(here) > least) {
-      continue;  // A spike is no part of the level.
-    }
-    if (recent.size() == window) recent.erase(recent.begin());
-    recent.push_back(times[k]);
-  }
-  return steps;
-}
+constexpr std::array solver_phases{Phase::analyze, Phase::factor, Phase::solve};
 
 }  // namespace
 
@@ -54,8 +24,7 @@ void History::add(const Report& report, const std::string& file) {
   if (!commit.empty())
     name = context.label.empty() ? commit + " (" + name + ")" : name + " (" + commit + ")";
   for (const Record& record : report.cases) {
-    if (!record.ran()) continue;
-    Point& point = cases_[record.name].emplace_back(Point{runs_.size(), record.status()});
+    Point& point = cases_[record.name][runs_.size()] = {record.status()};
     for (const auto& [phase, timing] : record.result.phases) {
       point.medians.at(static_cast<std::size_t>(phase)) = timing.median_ns();
     }
@@ -63,63 +32,89 @@ void History::add(const Report& report, const std::string& file) {
   runs_.push_back({name, file, context});
 }
 
-bool History::is_before(std::size_t first, std::size_t second) const {
-  return std::tie(runs_[first].context.date, first) < std::tie(runs_[second].context.date, second);
+std::vector<std::size_t> History::order() const {
+  std::vector<std::size_t> order(runs_.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](auto a, auto b) { return runs_[a].context.date < runs_[b].context.date; });
+  return order;
+}
+
+History::Series History::series_of(const Points& points, Phase phase,
+                                   const std::vector<std::size_t>& order) {
+  Series series;
+  for (const std::size_t run : order) {
+    if (!points.contains(run)) continue;
+    const Nanoseconds median = points.at(run).medians.at(static_cast<std::size_t>(phase));
+    if (median <= 0) continue;
+    series.runs.push_back(run);
+    series.times.push_back(static_cast<double>(median));
+  }
+  return series;
 }
 
 std::vector<std::string> History::warnings() const {
-  std::vector<std::size_t> order(runs_.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::sort(order.begin(), order.end(), [&](auto a, auto b) { return is_before(a, b); });
   std::vector<std::string> lines;
-  for (std::size_t k = 0; k < order.size(); ++k) {
-    const Run& run = runs_[order[k]];
+  const Context* previous = nullptr;
+  for (const std::size_t number : order()) {
+    const Run& run = runs_[number];
     if (!run.context.complete) lines.push_back(run.name + ": The report is incomplete");
-    for (const std::string& line :
-         differences(runs_[order[k - (k > 0 ? 1 : 0)]].context, run.context)) {
-      lines.push_back(run.name + ": " + line);
+    if (previous != nullptr) {
+      for (const std::string& line : differences(*previous, run.context)) {
+        lines.push_back(run.name + ": " + line);
+      }
     }
+    previous = &run.context;
   }
   return lines;
 }
 
 std::vector<Step> History::steps(double threshold_percent) const {
-  std::vector<std::pair<std::size_t, Step>> found;
-  for (const auto& [name, given] : cases_) {
-    std::vector<Point> points = given;
-    std::sort(points.begin(), points.end(),
-              [&](auto& a, auto& b) { return is_before(a.run, b.run); });
-    for (std::size_t k = 1; k < points.size(); ++k) {
-      if (points[k].status == points[k - 1].status) continue;
-      found.emplace_back(points[k].run,
-                         Step{"", name, "status", std::string(name_of(points[k - 1].status)),
-                              std::string(name_of(points[k].status))});
+  const std::vector<std::size_t> runs = order();
+  std::vector<std::vector<Step>> by_run(runs.size());
+  for (const auto& [name, points] : cases_) {
+    std::optional<std::string> before;  // Nothing until the case first runs.
+    for (const std::size_t run : runs) {
+      const bool is_there = points.contains(run);
+      const std::string now(is_there ? name_of(points.at(run).status) : "missing");
+      if (before && now != before) by_run[run].push_back({"", name, "status", *before, now});
+      if (before || (is_there && has_run(points.at(run).status))) before = now;
     }
-    for (const Phase phase : {Phase::analyze, Phase::factor, Phase::solve}) {
-      std::vector<double> times;
-      std::vector<std::size_t> runs;
-      for (const Point& point : points) {
-        const Nanoseconds median = point.medians.at(static_cast<std::size_t>(phase));
-        if (median <= 0) continue;
-        times.push_back(static_cast<double>(median));
-        runs.push_back(point.run);
-      }
+    for (const Phase phase : solver_phases) {
+      const auto [timed_runs, times] = series_of(points, phase, runs);
       for (const auto& [k, level] : find_steps(times, threshold_percent / 100)) {
-        found.emplace_back(
-            runs[k], Step{"", name, std::string(name_of(phase)), time_text(level),
-                          time_text(times[k]), 100 * (times[k] / level - 1), k + 1 < times.size()});
+        by_run[timed_runs[k]].push_back({"", name, std::string(name_of(phase)), time_text(level),
+                                         time_text(times[k]), 100 * (times[k] / level - 1),
+                                         k + 1 < times.size()});
       }
     }
   }
-  std::stable_sort(found.begin(), found.end(),
-                   [&](auto& a, auto& b) { return is_before(a.first, b.first); });
   std::vector<Step> steps;
-  for (auto& [run, step] : found) {
-    step.run = runs_[run].name;
-    step.file = runs_[run].file;
-    steps.push_back(std::move(step));
+  for (const std::size_t run : runs) {
+    for (Step& step : by_run[run]) {
+      step.run = runs_[run].name;
+      step.file = runs_[run].file;
+      steps.push_back(std::move(step));
+    }
   }
   return steps;
+}
+
+std::vector<Drift> History::drifts(double threshold_percent) const {
+  const std::vector<std::size_t> runs = order();
+  std::vector<Drift> drifts;
+  for (const auto& [name, points] : cases_) {
+    for (const Phase phase : solver_phases) {
+      const auto [timed_runs, times] = series_of(points, phase, runs);
+      if (const auto change = find_drift(times, threshold_percent / 100)) {
+        drifts.push_back({name, std::string(name_of(phase)), runs_[timed_runs.front()].name,
+                          runs_[timed_runs.back()].name, 100 * *change});
+      }
+    }
+  }
+  std::stable_sort(drifts.begin(), drifts.end(),
+                   [](const Drift& a, const Drift& b) { return a.percent > b.percent; });
+  return drifts;
 }
 
 }  // namespace solverbench

@@ -1,4 +1,4 @@
-// The runs at which a case's time stepped up or down, or its verdict changed.
+// How the time and the verdict of each case changed over many runs. docs/ci.md has the method.
 #pragma once
 
 #include <string>
@@ -17,6 +17,13 @@ struct Step {
   std::string file;       ///< Of the run's report.
 };
 
+/// A change of time that built up over many runs.
+struct Drift {
+  std::string name, what;
+  std::string first_run, last_run;
+  double percent = 0;
+};
+
 /// Takes the runs one at a time, in any order, and keeps little of each.
 class History {
  public:
@@ -27,6 +34,8 @@ class History {
   /// Runs that are incomplete, or whose machine or settings differ from those before them.
   std::vector<std::string> warnings() const;
   std::vector<Step> steps(double threshold_percent) const;
+  /// The largest slowdown first.
+  std::vector<Drift> drifts(double threshold_percent) const;
 
  private:
   struct Run {
@@ -34,16 +43,22 @@ class History {
     Context context;
   };
   struct Point {
-    std::size_t run;
     Status status;
     std::array<Nanoseconds, 5> medians{};  ///< By phase; 0 where it was not timed.
   };
+  using Points = std::map<std::size_t, Point>;  ///< By run.
+  struct Series {
+    std::vector<std::size_t> runs;
+    std::vector<double> times;
+  };
 
-  /// Whether one run came before another.
-  bool is_before(std::size_t first, std::size_t second) const;
+  /// The runs, from the oldest.
+  std::vector<std::size_t> order() const;
+  /// The runs in which a phase was timed, in the given order.
+  static Series series_of(const Points& points, Phase phase, const std::vector<std::size_t>& order);
 
   std::vector<Run> runs_;
-  std::map<std::string, std::vector<Point>> cases_;
+  std::map<std::string, Points> cases_;
 };
 
 }  // namespace solverbench

@@ -22,6 +22,14 @@ void fields(Is<Step> auto& step, auto& field) {
   field("confirmed", step.confirmed);
 }
 
+void fields(Is<Drift> auto& drift, auto& field) {
+  field("name", drift.name);
+  field("what", drift.what);
+  field("first_run", drift.first_run);
+  field("last_run", drift.last_run);
+  field("percent", drift.percent);
+}
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -39,7 +47,8 @@ std::vector<fs::path> reports_in(const std::string& folder) {
   return files;
 }
 
-void print_steps(const History& history, const std::vector<Step>& steps) {
+void print_history(const History& history, const std::vector<Step>& steps,
+                   const std::vector<Drift>& drifts) {
   const bool colour = has_colour();
   for (const std::string& warning : history.warnings()) {
     fmt::print("{}\n", painted({warning + ".", Tone::warning}, colour));
@@ -57,8 +66,17 @@ void print_steps(const History& history, const std::vector<Step>& steps) {
                     {step.name},
                     {detail}});
   }
+  for (const Drift& drift : drifts) {
+    rows.push_back(
+        {{drift.last_run},
+         {"drifted", drift.percent < 0 ? Tone::good : Tone::bad},
+         {drift.name},
+         {fmt::format("{} gradually got {} ({:+.1f}%) since {}", drift.what,
+                      drift.percent < 0 ? "faster" : "slower", drift.percent, drift.first_run)}});
+  }
   fmt::print("{}Steps in {} runs: {}\n", table_text(rows, "llll", colour), history.runs(),
              steps.size());
+  if (!drifts.empty()) fmt::print("Phases that drifted: {}\n", drifts.size());
 }
 
 }  // namespace
@@ -76,13 +94,15 @@ ExitStatus history_command(const HistoryOptions& options) {
     }
   }
   const std::vector<Step> steps = history.steps(options.rules.threshold_percent);
+  const std::vector<Drift> drifts = history.drifts(options.rules.threshold_percent);
   if (options.format == OutputFormat::json) {
     fmt::print("{}\n", json_text({{"runs", history.runs()},
                                   {"warnings", history.warnings()},
-                                  {"steps", encode(steps)}},
+                                  {"steps", encode(steps)},
+                                  {"drifts", encode(drifts)}},
                                  1));
   } else {
-    print_steps(history, steps);
+    print_history(history, steps, drifts);
   }
   return status;
 }

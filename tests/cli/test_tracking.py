@@ -215,6 +215,57 @@ def test_history_finds_steps_and_not_spikes(bench, save):
     assert "day 5" in run.out
 
 
+@pytest.fixture
+def history(bench, save):
+    def of(reports):
+        for day, report in enumerate(reports):
+            context = report["context"] | {"label": f"day {day}", "date": f"2026-01-{day + 10}"}
+            save(f"runs/{day}.json", report | {"context": context})
+        return json.loads(bench("history", "runs", "--format=json").out)
+
+    return of
+
+
+@pytest.mark.parametrize(
+    ("factors", "percent"),
+    [
+        ([1.04**k for k in range(10)], 42),
+        ([0.97**k for k in range(10)], -24),
+        ([1] * 8 + [1.01**k for k in range(12)], 12),
+        ([1, 1.01, 1, 1.3, 1.31, 1.3, 1.29, 1.3], None),
+        ([1, 1.01, 0.99, 1, 1.01, 1, 2], None),
+    ],
+)
+def test_history_tells_drift_from_steps_and_spikes(bench, history, factors, percent):
+    found = history(map(altered, factors))
+    drifts = [(drift["name"], round(drift["percent"])) for drift in found["drifts"]]
+    assert drifts == ([(NAME, percent)] if percent else [])
+    assert found["warnings"] == []
+    assert ("drifted" in bench("history", "runs").out) == bool(percent)
+
+
+def test_recorded_runs_drift_only_where_a_solver_is_slowed(bench, repeats, history):
+    runs = [json.loads((bench.folder / f"run{k}").read_text()) for k in range(10)]
+    assert history(runs)["drifts"] == []
+    slowed = {name for name in repeats["run0"] if "/adjustable/" in name}
+    for k, run in enumerate(runs):
+        for timing in (case["phases"]["solve"] for case in run["cases"] if case["name"] in slowed):
+            timing["samples_ns"] = [round(sample * 1.04**k) for sample in timing["samples_ns"]]
+    assert {drift["name"] for drift in history(runs)["drifts"]} == slowed
+
+
+def test_history_names_cases_that_vanish_or_stop_running(history):
+    gone = STORED | {"cases": [case for case in STORED["cases"] if case["name"] != NAME]}
+    skipped = altered()
+    case_of(skipped).update(status="skipped", reason="why", phases={})
+    steps = history([gone, STORED, gone, gone, STORED, skipped])["steps"]
+    assert [(step["run"][:5], step["name"], step["after"]) for step in steps] == [
+        ("day 2", NAME, "missing"),
+        ("day 4", NAME, "pass"),
+        ("day 5", NAME, "skipped"),
+    ]
+
+
 def test_each_export_has_every_phase(bench, save):
     phases = {key: timing["median_ns"] for key, timing in case_of(STORED)["phases"].items()}
     save("a.json", STORED)
