@@ -39,6 +39,7 @@ add_library(solverbench_bench STATIC
   commands/solvers.cpp
   flags.cpp
   plan/filter.cpp
+  plan/launcher.cpp
   plan/lists.cpp
   plan/plan.cpp
   plan/problem_set.cpp
@@ -59,6 +60,7 @@ add_library(solverbench_bench STATIC
   run/context.cpp
   run/controls.cpp
   run/expected_faults.cpp
+  run/outputs.cpp
   run/progress.cpp
   run/runner.cpp
   run/save_findings.cpp

@@ -17,6 +17,9 @@ struct SaveOptions {
   bool gzip = false;
 };
 
+/// All that the forms `mtx` and `diagonals` can write without gzip.
+inline constexpr std::array saved_text_files{"A.mtx", "b.mtx", "x.mtx", "diagonals.txt", "x.txt"};
+
 /// Makes the folder, and returns the names of the files. x is among them where it is known.
 std::vector<std::string> save_problem(const Problem& problem, const std::string& folder,
                                       const SaveOptions& options);

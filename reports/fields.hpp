@@ -159,6 +159,11 @@ void fields(Is<Machine> auto& machine, auto& field) {
   field("versions", machine.versions);
 }
 
+void fields(Is<TaskNumbering> auto& numbering, auto& field) {
+  field("first", numbering.first);
+  field("step", numbering.step);
+}
+
 void fields(Is<Context> auto& context, auto& field) {
   field("date", context.date);
   field("executable", context.executable);
@@ -172,6 +177,10 @@ void fields(Is<Context> auto& context, auto& field) {
   field("plan", context.plan);
   field("shard", context.shard);
   field("shards", context.shards);
+  field("array", context.array, UnlessDefault{});
+  field("ranks_on_node", context.ranks_on_node, UnlessDefault{});
+  field("digests", context.digests, UnlessDefault{});
+  field("notes", context.notes, UnlessDefault{});
   fields(context.machine, field);
 }
 

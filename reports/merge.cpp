@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 #include <unordered_map>
 
@@ -13,10 +14,27 @@
 namespace solverbench {
 namespace {
 
-std::optional<std::string> conflict_between(const Context& first, Context other) {
-  // A cluster's nodes may differ in these, and the GPU's times do not depend on them.
-  other.machine.cpu_name = first.machine.cpu_name;
-  other.machine.threads = first.machine.threads;
+void add_note(Context& context, const std::string& note) {
+  if (std::count(context.notes.begin(), context.notes.end(), note) == 0)
+    context.notes.push_back(note);
+}
+
+/// A cluster's nodes may differ in their CPUs, on which the GPU's times do not depend.
+void overlook_cpu(Context& whole, Machine& part) {
+  const Machine& first = whole.machine;
+  if (part.cpu_name == first.cpu_name && part.threads == first.threads) return;
+  add_note(
+      whole,
+      fmt::format(
+          "some parts ran on {} threads of {}, so the times of CPU solvers may not be comparable",
+          part.threads, part.cpu_name));
+  part.cpu_name = first.cpu_name;
+  part.threads = first.threads;
+}
+
+}  // namespace
+
+std::optional<std::string> conflict_between(const Context& first, const Context& other) {
   if (const auto lines = differences(first, other); !lines.empty()) return lines.front();
   if (first.commit != other.commit) {
     return fmt::format("The commit differs: {}, then {}", first.commit, other.commit);
@@ -24,10 +42,13 @@ std::optional<std::string> conflict_between(const Context& first, Context other)
   if (first.shards && other.shards && (first.plan != other.plan || first.shards != other.shards)) {
     return "They are shards of different plans";
   }
+  for (const auto& [what, digest] : first.digests) {
+    if (other.digests.contains(what) && other.digests.at(what) != digest) {
+      return fmt::format("The {} has changed", what);
+    }
+  }
   return std::nullopt;
 }
-
-}  // namespace
 
 Report merge_reports(const std::vector<std::string>& paths) {
   Report whole;
@@ -37,10 +58,13 @@ Report merge_reports(const std::vector<std::string>& paths) {
     Report part = read_report(path);
     if (&path == &paths.front()) whole.context = part.context;
     Context& context = whole.context;
+    overlook_cpu(context, part.context.machine);
     if (const auto conflict = conflict_between(context, part.context)) {
       throw InputError(
           fmt::format("{} conflicts with {}. {}", path, paths.front(), printable(*conflict)));
     }
+    context.digests.merge(part.context.digests);
+    for (const std::string& note : part.context.notes) add_note(context, note);
     context.complete = context.complete && part.context.complete;
     context.date = std::min(context.date, part.context.date);
     if (part.context.shards) {
@@ -60,6 +84,7 @@ Report merge_reports(const std::vector<std::string>& paths) {
   context.complete = context.complete && std::ssize(shards) == context.shards.value_or(0);
   if (!context.shards) context.plan.reset();
   context.shard = context.shards = std::nullopt;
+  context.array.reset();
   return whole;
 }
 

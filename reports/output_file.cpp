@@ -10,15 +10,12 @@
 #include "core/errors.hpp"
 
 namespace solverbench {
-namespace {
 
 namespace fs = std::filesystem;
 
-[[noreturn]] void cannot_write(const std::string& path, int error) {
+void cannot_write(const std::string& path, int error) {
   throw InputError(fmt::format("{}: cannot write: {}", path, std::strerror(error)));
 }
-
-}  // namespace
 
 OutputFile::OutputFile(std::string path)
     : path_(std::move(path)), file_(std::fopen(path_.c_str(), "ae")) {

@@ -27,6 +27,9 @@ class OutputFile {
   std::unique_ptr<std::FILE, Close> file_;
 };
 
+/// `error` is a value of errno.
+[[noreturn]] void cannot_write(const std::string& path, int error);
+
 /// Whether the path is something such as /dev/null or a pipe, which must never be replaced.
 bool is_special_file(const std::string& path);
 

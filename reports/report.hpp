@@ -38,6 +38,11 @@ struct Machine {
   std::map<std::string, std::string> versions;
 };
 
+/// How the tasks of a Slurm array are numbered.
+struct TaskNumbering {
+  Index first = 0, step = 1;
+};
+
 struct Context {
   std::string date, executable, library_build_type;
   std::string commit, label, command;
@@ -46,6 +51,11 @@ struct Context {
   bool complete = false;
   std::optional<std::string> plan;     ///< A digest of the whole plan, the same in all its shards.
   std::optional<Index> shard, shards;  ///< This one's number, and how many there are.
+  std::optional<TaskNumbering> array;
+  std::optional<Index> ranks_on_node;  ///< The processes that shared this one's cores, with itself.
+  /// Checksums of the program and of each input, by what a message calls them.
+  std::map<std::string, std::string> digests;
+  std::vector<std::string> notes;  ///< Such as how a file was read.
   Machine machine;
 };
 

@@ -17,8 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* partial_suffix = ".partial";
-
 Json google_benchmark_row(const Record& record, std::size_t index) {
   const Nanoseconds time = record.result.time_of({Phase::analyze, Phase::factor, Phase::solve});
   Json row{{"name", record.name},
@@ -113,6 +111,14 @@ Report parse_partial(std::istream& file) {
   return report;
 }
 
+bool holds_complete_report(const std::string& path) {
+  try {
+    return fs::is_regular_file(path) && read_report(path).context.complete;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 Report read_report(const std::string& path) {
@@ -152,11 +158,51 @@ std::optional<Report> read_earlier_attempt(const std::string& path) {
   return std::nullopt;
 }
 
-ReportWriter::ReportWriter(std::string path, const Report& so_far) : path_(std::move(path)) {
+std::optional<std::string> newer_partial_text(const std::string& path) {
+  const std::string partial = path + partial_suffix;
+  std::error_code absent;
+  if (!fs::exists(path, absent) || !fs::exists(partial, absent) ||
+      fs::last_write_time(partial) < fs::last_write_time(path)) {
+    return std::nullopt;
+  }
+  return fmt::format("{} is newer than {}: a later run is still going, or did not finish", partial,
+                     path);
+}
+
+ReportWriter ReportWriter::at_default_path(const std::string& suffix) {
+  std::error_code error;
+  fs::create_directories("results", error);
+  if (error) throw InputError("results: cannot create: " + error.message() + "; give --out");
+  const std::string stem = fmt::format("results/{:%Y%m%d-%H%M%S}", fmt::gmtime(std::time(nullptr)));
+  for (int number = 1;; ++number) {
+    const std::string path =
+        fmt::format("{}{}{}.json", stem, number == 1 ? "" : fmt::format("_{}", number), suffix);
+    try {
+      ReportWriter writer(path);
+      if (!fs::exists(path) && !fs::exists(path + partial_suffix)) return writer;
+    } catch (const BeingWritten&) {
+      continue;  // Another run began in the same second.
+    }
+  }
+}
+
+std::optional<std::string> ReportWriter::set_partial_aside() const {
+  if (!fs::exists(path_ + partial_suffix)) return std::nullopt;
+  for (int number = 1;; ++number) {
+    std::string name = fmt::format("{}.{}{}", path_, number, partial_suffix);
+    if (fs::exists(name)) continue;
+    fs::rename(path_ + partial_suffix, name);
+    return name;
+  }
+}
+
+void ReportWriter::begin(const Report& so_far) {
   if (is_special_file(path_)) return;
   std::string text =
       json_text({{"schema_version", schema_version}, {"context", encode(so_far.context)}});
-  for (const Record& record : so_far.cases) text += '\n' + json_text(encode(record));
+  for (const Record& record : so_far.cases) {
+    if (record.status() != Status::skipped) text += '\n' + json_text(encode(record));
+  }
   replace_file(path_ + partial_suffix, text + '\n');
   partial_.emplace(path_ + partial_suffix);
 }
@@ -165,22 +211,12 @@ void ReportWriter::append(const Record& record) {
   if (partial_) partial_->append(json_text(encode(record)) + '\n');
 }
 
-void ReportWriter::finish(const Report& report) {
+std::string ReportWriter::finish(const Report& report) {
+  if (!report.context.complete && holds_complete_report(path_)) return path_ + partial_suffix;
   write_report(path_, report);
   if (partial_) fs::remove(path_ + partial_suffix);
   partial_.reset();
-}
-
-std::string default_report_path(const std::string& suffix) {
-  std::error_code error;
-  fs::create_directories("results", error);
-  if (error) throw InputError("results: cannot create: " + error.message() + "; give --out");
-  const std::string stem = fmt::format("results/{:%Y%m%d-%H%M%S}", fmt::gmtime(std::time(nullptr)));
-  for (int number = 1;; ++number) {
-    std::string path =
-        fmt::format("{}{}{}.json", stem, number == 1 ? "" : fmt::format("_{}", number), suffix);
-    if (!fs::exists(path) && !fs::exists(path + partial_suffix)) return path;
-  }
+  return path_;
 }
 
 }  // namespace solverbench

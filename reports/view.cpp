@@ -47,11 +47,17 @@ std::string heading_text(const Context& context, bool colour) {
   if (machine.gpu) {
     text = fmt::format("{} ({:.0f} GB/s), ", machine.gpu->name, machine.gpu->copy_gb_per_s);
   }
-  text += fmt::format("{} CPU threads ({:.0f} GB/s), {} cache, seed {}", machine.threads,
-                      machine.copy_gb_per_s, name_of(context.cache), context.seed);
+  text += fmt::format("{} CPU threads ({:.0f} GB/s)", machine.threads, machine.copy_gb_per_s);
+  if (context.ranks_on_node > 1) {
+    text += fmt::format(" for each of {} ranks on a node", *context.ranks_on_node);
+  }
+  text += fmt::format(", {} cache, seed {}", name_of(context.cache), context.seed);
   if (!context.label.empty()) text = context.label + ": " + text;
   text = painted({text, Tone::strong}, colour) + '\n';
   if (!context.complete) text += painted({"This run did not finish.", Tone::bad}, colour) + '\n';
+  for (const std::string& note : context.notes) {
+    text += fmt::format("{} {}\n", painted({"note:", Tone::warning}, colour), printable(note));
+  }
   return text + '\n';
 }
 

@@ -58,6 +58,7 @@ foreach(name inputs reports)
   endif()
 endforeach()
 target_sources(fuzz-inputs PRIVATE
-  ../bench/plan/filter.cpp ../bench/plan/lists.cpp ../bench/plan/shard.cpp ../bench/run/expected_faults.cpp)
-target_link_libraries(fuzz-inputs PRIVATE solverbench_generators)
+  ../bench/plan/filter.cpp ../bench/plan/launcher.cpp ../bench/plan/lists.cpp
+  ../bench/plan/shard.cpp ../bench/run/expected_faults.cpp)
+target_link_libraries(fuzz-inputs PRIVATE solverbench_generators solverbench_reports)
 target_link_libraries(fuzz-reports PRIVATE solverbench_reports)

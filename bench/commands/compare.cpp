@@ -30,7 +30,11 @@ ExitStatus compare_command(const CompareOptions& options) {
   // Reading is nearly all the work.
   auto latest = std::async([&] { return read_filtered(options.latest, filter); });
   const Report base = read_filtered(options.base, filter);
-  return print_comparison(compare(base, latest.get(), options.rules), options.format);
+  Comparison comparison = compare(base, latest.get(), options.rules);
+  for (const std::string& path : {options.base, options.latest}) {
+    if (const auto text = newer_partial_text(path)) comparison.warnings.push_back(*text);
+  }
+  return print_comparison(comparison, options.format);
 }
 
 }  // namespace solverbench

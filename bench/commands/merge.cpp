@@ -16,6 +16,7 @@ ExitStatus merge_command(const MergeOptions& options) {
       throw InputError(fmt::format("--out: {} is one of the parts", options.out));
     }
   }
+  const WriteLock lock(options.out);
   const Report whole = merge_reports(options.parts);
   write_report(options.out, whole);
   if (!whole.context.complete) {

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <filesystem>
 
 #include "bench/commands/commands.hpp"
+#include "bench/plan/launcher.hpp"
 #include "bench/plan/plan.hpp"
 #include "bench/process/interrupt.hpp"
 #include "bench/run/context.hpp"
+#include "bench/run/outputs.hpp"
 #include "bench/run/runner.hpp"
 #include "bench/run/save_findings.hpp"
 #include "core/errors.hpp"
@@ -15,47 +16,6 @@
 
 namespace solverbench {
 namespace {
-
-namespace fs = std::filesystem;
-
-/// Under `auto` every shard has the same flags, so each adds its number to the report's name.
-std::string shard_suffix(const RunOptions& options) {
-  if (!options.shard || (!options.shard->local_rank && !options.out.empty())) return "";
-  return fmt::format(".{}-of-{}", options.shard->number, options.shard->count);
-}
-
-void settle_out(RunOptions& options) {
-  if (options.resume && options.out.empty()) throw InputError("--resume needs the report's --out");
-  if (options.out.empty()) return;
-  if (!is_special_file(options.out)) {
-    options.out.insert(options.out.size() - fs::path(options.out).extension().string().size(),
-                       shard_suffix(options));
-  }
-  require_writable(options.out);
-  const Selection& selection = options.selection;
-  std::vector<std::string> inputs = selection.matrices;
-  inputs.insert(inputs.end(), options.settings.plugins.begin(), options.settings.plugins.end());
-  inputs.insert(inputs.end(),
-                {selection.b_file, selection.diagonals, options.expect, options.baseline});
-  for (const std::string& input : inputs) {
-    if (std::error_code absent; fs::equivalent(input, options.out, absent)) {
-      throw InputError(fmt::format("--out: {} is an input of this run", options.out));
-    }
-  }
-}
-
-std::optional<Report> read_resumed(const RunOptions& options, const Context& context) {
-  if (!options.resume) return std::nullopt;
-  std::optional<Report> earlier = read_earlier_attempt(options.out);
-  if (!earlier) return std::nullopt;
-  const Context& before = earlier->context;
-  if (before.plan != context.plan || before.shard != context.shard ||
-      before.shards != context.shards) {
-    throw InputError(fmt::format("--resume: {} is the report of another plan, that of: {}",
-                                 options.out, printable(before.command)));
-  }
-  return earlier;
-}
 
 /// Without the cases that this run was not asked for.
 std::optional<Report> read_baseline(const RunOptions& options, const Plan& whole,
@@ -138,20 +98,22 @@ ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunO
                     const Catalog& catalog, Supervisor& supervisor, const Invocation& invocation) {
   const ExpectedFaults expected(options.expect);
   const std::optional<Report> base = read_baseline(options, whole, plan);
-  Context context = make_context(options, whole.cases, invocation);
-  const std::optional<Report> earlier = read_resumed(options, context);
+  refuse_to_overwrite_inputs(options, whole);
+  Context context = make_context(options, whole, catalog, invocation);
   context.machine = supervisor.describe_machine();
   if (options.require_gpu && !context.machine.gpu) {
     throw InputError("--require-gpu: " + context.machine.no_gpu_reason);
   }
-  Runner runner(options, catalog, plan, supervisor, expected, context, earlier);
+  ReportWriter writer = open_report(options);
+  Runner runner(options, catalog, plan, supervisor, expected, context,
+                read_resumed(options, context));
   Report& report = runner.report();
-  Report so_far{context};
-  std::copy_if(report.cases.begin(), report.cases.end(), std::back_inserter(so_far.cases),
-               [](const Record& record) { return record.status() != Status::skipped; });
-  const std::string path =
-      options.out.empty() ? default_report_path(shard_suffix(options)) : options.out;
-  ReportWriter writer(path, so_far);
+  if (const auto kept = options.resume ? std::nullopt : writer.set_partial_aside()) {
+    fmt::print(stderr, "bench: the cases of an earlier run that did not finish are kept in {}\n",
+               printable(*kept));
+  }
+  writer.begin(report);
+  std::string path = writer.path();
   defer_interrupts();
   std::optional<std::string> stopped_by;
   try {
@@ -165,7 +127,7 @@ ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunO
     stopped_by = error.what();
   }
   try {
-    writer.finish(report);
+    path = writer.finish(report);
   } catch (const InputError& error) {
     stopped_by = fmt::format(
         "{}; the finished cases are above, and --out={} --resume goes on from those that were "
@@ -193,10 +155,11 @@ ExitStatus run_command(RunOptions options, Catalog catalog, const Invocation& in
   settings.device = options.device.value_or(rank.value_or(0));
   settings.device_wraps = !options.device && rank;
   settings.timed = is_timed(options.selection.suite);
-  if (!options.list) settle_out(options);
-  if (std::error_code absent; fs::exists(options.save, absent) && !fs::is_directory(options.save)) {
-    throw InputError(fmt::format("--save: {} is not a folder", options.save));
+  if (options.shard) {
+    options.shard = place_in_array(*options.shard, options.out, options.resume);
+    share_cores_with_other_ranks();
   }
+  if (!options.list) settle_outputs(options);
   Supervisor supervisor(settings);
   supervisor.add_plugins(catalog);
   const Plan whole = make_plan(options.selection, catalog);
@@ -206,6 +169,8 @@ ExitStatus run_command(RunOptions options, Catalog catalog, const Invocation& in
   ExitStatus status = all_well;
   if (options.list) {
     for (const Case& id : plan) fmt::print("{}\n", case_name(id));
+    for (const std::string& note : whole.notes)
+      fmt::print(stderr, "bench: note: {}\n", printable(note));
   } else {
     status = run_plan(whole, plan, options, catalog, supervisor, invocation);
   }

@@ -56,6 +56,9 @@ void print_view(const Report& report, const ShowOptions& options, const Invocati
 ExitStatus show_command(const ShowOptions& options, const Invocation& invocation) {
   const Filter filter(options.filter);
   Report report = read_report(options.report);
+  if (const auto text = newer_partial_text(options.report)) {
+    fmt::print(stderr, "bench: {}\n", printable(*text));
+  }
   std::vector<std::string> others;
   std::erase_if(report.cases, [&](const Record& record) {
     if (filter.matches(record.name)) return false;

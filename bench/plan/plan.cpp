@@ -143,6 +143,9 @@ class Planner {
   }
 
   void add(const ProblemSet& set) {
+    for (const std::string& file : {set.key.matrix_file, set.key.b_file}) {
+      if (!file.empty()) plan_.files.push_back(file);
+    }
     const std::vector<const Description*> solvers = solvers_for(set);
     // Before the filter, so that a plan that is far too long is refused at once.
     constexpr Index filtered_share = 20;

@@ -11,6 +11,8 @@ namespace solverbench {
 struct Plan {
   std::vector<Case> cases;             ///< Those of one problem are neighbours.
   std::vector<std::string> bad_files;  ///< Why each file of a folder that was left out is bad.
+  std::vector<std::string> files;      ///< All that were read.
+  std::vector<std::string> notes;      ///< What the user should know of how they were read.
 };
 
 /// Throws InputError for a bad file that the user named, for flags that contradict each other, and

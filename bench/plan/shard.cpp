@@ -1,54 +1,47 @@
 #include "bench/plan/shard.hpp"
 
-#include <cstdlib>
+#include <filesystem>
 #include <numeric>
 #include <queue>
+#include <regex>
 
+#include "bench/plan/launcher.hpp"
 #include "bench/plan/lists.hpp"
+#include "reports/report_file.hpp"
 
 namespace solverbench {
 namespace {
 
-std::optional<Index> variable(const char* name) {
-  const char* text = std::getenv(name);
-  if (text == nullptr) return std::nullopt;
-  return static_cast<Index>(std::min<std::uint64_t>(parse_whole(name, text), most_cases));
-}
+namespace fs = std::filesystem;
 
-std::optional<Shard> from_launcher() {
-  // mpirun first, since inside a Slurm job its ranks also see Slurm's variables. SLURM_NTASKS would
-  // be set in a batch script too, where only one task runs.
-  constexpr std::array<std::array<const char*, 3>, 4> launchers{
-      {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_LOCAL_RANK"},
-       {"PMI_RANK", "PMI_SIZE", "MPI_LOCALRANKID"},
-       {"SLURM_PROCID", "SLURM_STEP_NUM_TASKS", "SLURM_LOCALID"},
-       {"SLURM_PROCID", "SLURM_NTASKS", "SLURM_LOCALID"}}};
-  const bool is_batch_script =
-      std::getenv("SLURM_JOB_NAME") != nullptr && std::getenv("SLURM_STEP_ID") == nullptr;
-  for (const auto& [rank, size, local] : launchers) {
-    if (is_batch_script && std::string_view(size) == "SLURM_NTASKS") continue;
-    if (variable(rank) && variable(size)) {
-      const Index on_node = variable(local).value_or(variable("SLURM_LOCALID").value_or(0));
-      return Shard{*variable(rank), *variable(size), static_cast<int>(on_node)};
-    }
-  }
-  return std::nullopt;
-}
-
-Shard from_environment(std::string_view flag) {
-  const std::optional<Shard> task = from_launcher();
-  const auto element = variable("SLURM_ARRAY_TASK_ID");
-  const auto elements = variable("SLURM_ARRAY_TASK_COUNT");
-  if (!task && !(element && elements)) {
-    throw InputError(fmt::format("{}=auto: neither Slurm nor mpirun started this; give I/N", flag));
-  }
-  Shard shard = task.value_or(Shard{.local_rank = 0});
-  if (element && elements) {
-    const Index step = std::max<Index>(1, variable("SLURM_ARRAY_TASK_STEP").value_or(1));
-    shard.number += (*element - variable("SLURM_ARRAY_TASK_MIN").value_or(0)) / step * shard.count;
-    shard.count *= *elements;
+Shard checked_shard(const Shard& shard) {
+  if (shard.number < 0 || shard.number >= shard.count || shard.count > most_cases) {
+    throw InputError(fmt::format("--shard: there is no shard {} of {}; they count from 0, up to {}",
+                                 shard.number, shard.count, most_cases));
   }
   return shard;
+}
+
+/// A report of an earlier shard for each number of shards that `out` has been run with.
+std::map<Index, fs::path> earlier_shards(const fs::path& out) {
+  static const std::regex pattern(R"((.*)\.\d+-of-(\d{1,9})(.*?)(\.partial)?)");
+  std::map<Index, fs::path> reports;
+  std::error_code absent;
+  for (const fs::path& file : fs::directory_iterator(fs::absolute(out).parent_path(), absent)) {
+    const std::string name = file.filename();
+    std::smatch parts;
+    if (std::regex_match(name, parts, pattern) && parts.str(1) + parts.str(3) == out.filename()) {
+      reports.emplace(std::stoll(parts.str(2)), file);
+    }
+  }
+  return reports;
+}
+
+[[noreturn]] void refuse_unknown_array(std::string_view cause) {
+  throw InputError(
+      fmt::format("--shard=auto: this array seems to resubmit some tasks of another, but {}; give "
+                  "--shard=$SLURM_ARRAY_TASK_ID/N, where N is the size of the whole array",
+                  cause));
 }
 
 /// In units of one entry handled. A small case costs mostly its set-up.
@@ -68,15 +61,47 @@ Shard parse_shard(std::string_view flag, std::string_view text) {
     shard = {static_cast<Index>(parse_whole(flag, text.substr(0, slash))),
              parse_size(flag, text.substr(slash + 1))};
   } else if (text == "auto") {
-    shard = from_environment(flag);
+    const std::optional<Shard> launched = shard_from_launcher();
+    if (!launched) {
+      throw InputError(
+          fmt::format("{}=auto: neither Slurm nor mpirun started this; give I/N", flag));
+    }
+    shard = *launched;
   } else {
     throw InputError(fmt::format("{}: '{}' is neither I/N nor auto", flag, printable(text)));
   }
-  if (shard.number < 0 || shard.number >= shard.count || shard.count > most_cases) {
-    throw InputError(fmt::format("{}: there is no shard {} of {}; they count from 0, up to {}",
-                                 flag, shard.number, shard.count, most_cases));
+  return checked_shard(shard);
+}
+
+Shard place_in_array(Shard shard, const std::string& out, bool resume) {
+  if (!shard.task) return shard;
+  ArrayTask& task = *shard.task;
+  const Index ranks = shard.count;
+  const bool starts_late = task.numbering.first > 1;
+  std::map<Index, fs::path> earlier;
+  if (!out.empty() && (resume || task.has_gaps || starts_late || task.count == 1)) {
+    earlier = earlier_shards(out);
+    std::erase_if(earlier, [&](const auto& entry) { return entry.first < task.count * ranks; });
   }
-  return shard;
+  if (earlier.size() > 1)
+    refuse_unknown_array("arrays of several sizes have left reports at --out");
+  if (earlier.empty() && (task.has_gaps || (starts_late && task.count == 1))) {
+    refuse_unknown_array("no report at --out tells that one's size");
+  }
+  shard.count = earlier.empty() ? task.count * ranks : earlier.begin()->first;
+  if (shard.count > task.count * ranks) {
+    task.numbering = read_report(earlier.begin()->second).context.array.value_or(TaskNumbering{});
+  }
+  const auto [first, step] = task.numbering;
+  if (step < 1 || task.id < first || (task.id - first) % step != 0) {
+    refuse_unknown_array(fmt::format("that one had no task {}", task.id));
+  }
+  shard.number += (task.id - first) / step * ranks;
+  return checked_shard(shard);
+}
+
+std::string suffix_of(const Shard& shard) {
+  return fmt::format(".{}-of-{}", shard.number, shard.count);
 }
 
 std::vector<Case> share_of(const std::vector<Case>& plan, const Shard& shard) {

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <filesystem>
+
 #include "core/text.hpp"
 #include "files/save_problem.hpp"
 #include "generators/make_problem.hpp"
@@ -33,6 +35,21 @@ void save_findings(const std::vector<Case>& plan, const std::vector<Record>& rec
     fmt::print("Saved {} in {}: {}\n", printable(case_name(id)), printable(place),
                fmt::join(files, ", "));
   }
+}
+
+std::vector<std::string> files_that_saving_may_replace(const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::vector<fs::path> places{folder};
+  std::error_code absent;
+  for (const fs::path& place : fs::directory_iterator(folder, absent)) {
+    const std::string name = place.filename();
+    if (name.find_first_not_of("0123456789") == std::string::npos) places.push_back(place);
+  }
+  std::vector<std::string> files;
+  for (const fs::path& place : places) {
+    for (const char* name : saved_text_files) files.push_back(place / name);
+  }
+  return files;
 }
 
 }  // namespace solverbench

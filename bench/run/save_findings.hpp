@@ -12,4 +12,6 @@ namespace solverbench {
 void save_findings(const std::vector<Case>& plan, const std::vector<Record>& records,
                    const std::string& folder);
 
+std::vector<std::string> files_that_saving_may_replace(const std::string& folder);
+
 }  // namespace solverbench

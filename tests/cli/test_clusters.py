@@ -1,14 +1,12 @@
-"""Shards, and runs that are resumed."""
+"""Shards, as launchers and schedulers start them."""
 
 import json
 import os
 import shutil
 import subprocess
-import time
 from collections import Counter
 
 import pytest
-from conftest import plugin
 
 PLAN = ("--suite=validate", "--filter=^g[tp]sv/", "--n=3..40", "--type=f64")
 
@@ -71,22 +69,66 @@ def test_four_ranks_under_mpirun_give_the_cases_of_one_run(bench):
     assert statuses == bench.run(*PLAN).statuses("name")
 
 
-def test_a_killed_run_resumes_where_it_stopped(bench):
-    flags = (plugin("accidents"), "--filter=lapack_gtsv|faulty_hang/f64/dominant/n:6/", "--n=4..8")
-    flags += ("--type=f64", "--timeout=2")
-    alone = bench.run(*flags).statuses("name")
-    process = subprocess.Popen([bench.path, *flags, "--out=r.json"], cwd=bench.folder)
-    partial = bench.folder / "r.json.partial"
-    deadline = time.monotonic() + 60
-    while not partial.exists() or partial.read_text().count("\n") < 4:
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    process.kill()
-    process.wait()
-    kept = [json.loads(line) for line in partial.read_text().splitlines()[1:]]
-    assert bench.run(*flags, "--resume", "--seed=2").refused("another plan")
-    resumed = bench.run(*flags, "--resume")
-    assert list(resumed.statuses("name").items()) == list(alone.items())
-    assert resumed.cases[:3] == kept
-    assert resumed.report["context"]["complete"]
-    assert not partial.exists()
+def with_variables(**variables):
+    inherited = {key: value for key, value in os.environ.items() if key != "OMP_NUM_THREADS"}
+    return inherited | {key: str(value) for key, value in variables.items()}
+
+
+def array_task(task, tasks):
+    return with_variables(
+        SLURM_JOB_NAME="j",
+        SLURM_ARRAY_TASK_ID=task,
+        SLURM_ARRAY_TASK_COUNT=len(tasks),
+        SLURM_ARRAY_TASK_MIN=min(tasks),
+        SLURM_ARRAY_TASK_MAX=max(tasks),
+        SLURM_ARRAY_TASK_STEP=1,
+    )
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("again", [[3], [1], [1, 4, 6], [2, 3, 4], [1, 2]])
+def test_resubmitted_tasks_run_their_own_shards(bench, first, again):
+    plan = ("--suite=validate", "--filter=lapack_gtsv/f64", "--n=3..18")
+    flags = (*plan, "--shard=auto", "--resume", "--out=s.json")
+    assert bench(*flags, env=array_task(7, range(first, first + 8))).status == 0
+    for task in again:
+        assert bench(*flags, env=array_task(task, again)).status == 0
+        report = json.loads((bench.folder / f"s.{task - first}-of-8.json").read_text())
+        names = [case["name"] for case in report["cases"]]
+        assert names == bench.names(*plan, f"--shard={task - first}/8")
+
+
+@pytest.mark.parametrize("tasks", [[3], [1, 4, 6]])
+def test_some_tasks_of_an_unknown_array_are_refused(bench, tasks):
+    run = bench.run(*PLAN, "--shard=auto", env=array_task(tasks[0], tasks))
+    assert run.refused("--shard=$SLURM_ARRAY_TASK_ID/N")
+
+
+def test_the_example_array_can_be_resubmitted(root, tmp_path):
+    (tmp_path / "bench").write_text('#!/bin/sh\necho "$@"\n')
+    (tmp_path / "bench").chmod(0o755)
+    environment = array_task(4, [1, 4, 6]) | {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    script = ["bash", root / "examples/slurm-array.sh", "folder"]
+    flags = subprocess.check_output(script, env=environment, text=True).split()
+    assert {"--shard=4/8", "--resume", "--out=sweep.4-of-8.json"} <= set(flags)
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"PMI_RANK": 5, "PMI_SIZE": 6, "PMI_LOCAL_RANK": 1, "PMI_LOCAL_SIZE": 2},
+        {"SLURM_PROCID": 5, "SLURM_STEP_NUM_TASKS": 6, "SLURM_NODEID": 4}
+        | {"SLURM_STEP_TASKS_PER_NODE": "1(x4),2"},
+    ],
+)
+def test_ranks_on_a_node_share_its_cores(bench, variables):
+    def context(**more):
+        flags = ("--filter=lapack_gtsv/f64", "--n=1..6", "--shard=auto")
+        bench.run(*flags, env=with_variables(**variables, **more))
+        return json.loads((bench.folder / "r.5-of-6.json").read_text())["context"]
+
+    shared = context()
+    assert shared["ranks_on_node"] == 2
+    assert shared["threads"] <= max(1, os.cpu_count() // 2)
+    assert "for each of 2 ranks" in bench("show", "r.5-of-6.json").out
+    assert context(OMP_NUM_THREADS=3)["threads"] == 3
