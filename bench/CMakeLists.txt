@@ -39,6 +39,7 @@ add_library(solverbench_bench STATIC
   commands/solvers.cpp
   flags.cpp
   plan/filter.cpp
+  plan/folder.cpp
   plan/launcher.cpp
   plan/lists.cpp
   plan/plan.cpp

@@ -49,7 +49,7 @@ void add_command(CLI::App& app, Commands& commands, const char* name, const char
 Commands add_commands(CLI::App& app, const Invocation& invocation, const Catalog& catalog) {
   Commands commands{{app.add_subcommand("solvers", "List each solver's routine, layout and limits"),
                      [&] { return solvers_command(catalog); }}};
-  add_command<InspectOptions>(app, commands, "inspect", "Print the facts of a Matrix Market file",
+  add_command<InspectOptions>(app, commands, "inspect", "Print the facts of a matrix in a file",
                               inspect_command);
   add_command<GenerateOptions>(app, commands, "generate", "Write a recipe's A, b and x as files",
                                generate_command);

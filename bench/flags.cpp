@@ -69,7 +69,7 @@ void add_rules(CLI::App& app, CompareRules& rules) {
 void add_system(CLI::App& app, Selection& selection) {
   add_text(app, "--b", "FILE", selection.b_file, "Right-hand sides for the file, one a column");
   add_text(app, "--diagonals", "FILE", selection.diagonals,
-           "A batch's diagonals and b, as text columns or raw binary; needs --n and --layout");
+           "A batch's diagonals and b, as .npy, or as a table or raw binary with --n and --layout");
   add_layout(app, selection.layout);
   add_parsed(app, "--n", "LIST", selection.n, parse_sizes, "Rows");
   add_parsed(app, "--batch", "LIST", selection.batch, parse_sizes, "Systems in a batch");
@@ -87,8 +87,9 @@ void add_selection(CLI::App& app, Selection& selection) {
            "Run the cases whose names match; with a leading -, the others");
   add_choice(app, "--suite", selection.suite,
              "The set of problems; validate and large are not timed");
-  add_text(app, "--matrix", "RECIPE|FILE|FOLDER", selection.matrices,
-           "A recipe, a Matrix Market file or a folder of them; may be repeated");
+  add_text(
+      app, "--matrix", "RECIPE|FILE|FOLDER", selection.matrices,
+      "A recipe, a Matrix Market, PETSc or .npy file, or a folder of .mtx files; may be repeated");
   add_system(app, selection);
   add_parsed(app, "--rhs", "LIST", selection.rhs, parse_sizes, "Right-hand sides for each matrix");
   add_parsed(app, "--base", "0|1", selection.options.base, parse_base,
@@ -134,7 +135,7 @@ void add_flags(CLI::App& app, ShowOptions& options) {
 }
 
 void add_flags(CLI::App& app, InspectOptions& options) {
-  app.add_option("file", options.file, "Plain or gzipped")->required();
+  app.add_option("file", options.file, "Matrix Market, PETSc or .npy")->required();
   add_choice(app, "--format", options.format, "The output");
 }
 
@@ -154,7 +155,8 @@ void add_flags(CLI::App& app, GenerateOptions& options) {
 }
 
 void add_flags(CLI::App& app, CheckOptions& options) {
-  add_text(app, "--matrix", "FILE", options.selection.matrices, "A, as Matrix Market");
+  add_text(app, "--matrix", "FILE", options.selection.matrices,
+           "A, as Matrix Market, PETSc or .npy");
   add_system(app, options.selection);
   add_text(app, "--x", "FILE", options.x_file, "The answer")->required();
   add_parsed(app, "--tolerance", "T", options.tolerance, parse_tolerance,

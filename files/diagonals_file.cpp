@@ -1,125 +1,48 @@
 #include "files/diagonals_file.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
-
-#include <filesystem>
 
 #include "core/errors.hpp"
-#include "files/plain_numbers.hpp"
 
 namespace solverbench {
 namespace {
 
-std::optional<Family> family_with_arrays(Index count) {
-  for (const Family family : families_where(is_banded)) {
-    if (band_of(family).diagonals() + 1 == count) return family;
-  }
-  return std::nullopt;
-}
-
-DiagonalsFile read_text(const std::string& path, const DiagonalsFlags& flags) {
-  NumberTable table = read_number_table(path);
-  if (table.uneven_line) {
-    throw InputError(fmt::format("{}:{}: the line does not hold {} numbers, as the first does",
-                                 path, *table.uneven_line, table.columns));
-  }
-  const auto* parts = std::get_if<std::vector<double>>(&table.numbers);
-  if (parts != nullptr && table.columns % 2 == 0 && family_with_arrays(table.columns / 2)) {
-    std::vector<Complex> pairs(parts->size() / 2);
-    for (std::size_t k = 0; k < pairs.size(); ++k)
-      pairs[k] = {(*parts)[2 * k], (*parts)[2 * k + 1]};
-    table = {std::move(pairs), table.columns / 2};
-  }
-  const std::optional<Family> family = family_with_arrays(table.columns);
-  if (!family) {
-    throw InputError(
-        fmt::format("{}: a line holds {} numbers, but needs 4 (dl d du b) or 6 (ds dl d du dw b), "
-                    "or twice as many for real and imaginary parts",
-                    path, table.columns));
-  }
-  const Index lines = count_of(table.numbers) / table.columns;
-  if (lines % flags.n != 0 || flags.batch.value_or(lines / flags.n) != lines / flags.n) {
-    throw InputError(fmt::format("{}: its {} lines do not make {} systems of --n={} rows", path,
-                                 lines, flags.batch ? std::to_string(*flags.batch) : "whole",
-                                 flags.n));
-  }
-  return {
-      *family, {flags.n, lines / flags.n}, flags.layout, std::nullopt, std::move(table.numbers)};
-}
-
-bool has_zero_ends(const DiagonalsFile& file) {
-  for (Index array = 0; array < file.arrays(); ++array) {
-    for (const Index row : {Index{0}, file.shape.n - 1}) {
-      for (Index system = 0; system < file.shape.batch && !file.is_used(array, row); ++system) {
-        if (file.at(array, system, row) != 0.0) return false;
-      }
+/// Whether the diagonal has zeros at the end that lies inside the matrix, and not at the other.
+bool is_padded_at_wrong_end(const DiagonalsFile& file, Index array, Index offset) {
+  const Index n = file.shape.n;
+  if (std::abs(offset) >= n || count_nonzero_ends(file, array) == 0) return false;
+  for (Index system = 0; system < file.shape.batch; ++system) {
+    for (Index k = 0; k < std::abs(offset); ++k) {
+      const Complex value = file.at(array, system, offset > 0 ? k : n - 1 - k);
+      if (value != 0.0 && is_finite(value)) return false;
     }
   }
   return true;
 }
 
-/// Each way of reading the file that fits its size, without the numbers.
-std::vector<DiagonalsFile> raw_readings(Index bytes, const DiagonalsFlags& flags) {
-  const std::vector real_types{ValueType::f32, ValueType::f64};
-  std::vector<DiagonalsFile> readings;
-  for (const ValueType type : flags.types.empty() ? real_types : flags.types) {
-    for (const Family family : families_where(is_banded)) {
-      DiagonalsFile file{family, {flags.n}, flags.layout, type};
-      const Index system_bytes = file.arrays() * flags.n * size_of(type);
-      file.shape.batch = bytes / system_bytes;
-      if (bytes % system_bytes == 0 && flags.batch.value_or(file.shape.batch) == file.shape.batch) {
-        readings.push_back(std::move(file));
-      }
+void rotate_diagonal(DiagonalsFile& file, Index array, Index offset) {
+  const Index n = file.shape.n;
+  const auto rotate = [&]<class T>(std::vector<T>& numbers) {
+    std::vector<T> diagonal(n);
+    for (Index system = 0; system < file.shape.batch; ++system) {
+      for (Index row = 0; row < n; ++row)
+        diagonal[row] = numbers[file.place(array, system, (row + offset + n) % n)];
+      for (Index row = 0; row < n; ++row) numbers[file.place(array, system, row)] = diagonal[row];
     }
-  }
-  return readings;
-}
-
-DiagonalsFile read_binary(const std::string& path, const DiagonalsFlags& flags) {
-  const auto bytes = static_cast<Index>(std::filesystem::file_size(path));
-  std::vector<DiagonalsFile> readings = raw_readings(bytes, flags);
-  if (readings.empty()) {
-    throw InputError(fmt::format(
-        "{}: its {} bytes of raw binary are not 4 or 6 arrays of whole systems of {} rows; check "
-        "--n, --batch and --type, and in Fortran write with access='stream'",
-        path, bytes, flags.n));
-  }
-  std::vector<std::string> choices;
-  std::vector<DiagonalsFile> likely;
-  for (DiagonalsFile& file : readings) {
-    choices.push_back(fmt::format("--type={} --batch={} for {} diagonals", name_of(*file.raw_type),
-                                  file.shape.batch, file.arrays() - 1));
-    file.numbers = read_raw(path, *file.raw_type);
-    if (readings.size() == 1 || has_zero_ends(file)) {
-      likely.push_back(std::move(file));
-    } else {
-      file.numbers = {};
-    }
-  }
-  // Five diagonals pass for three, since the outer ones have zero ends too; three never for five.
-  if (likely.size() == 2 && likely[0].raw_type == likely[1].raw_type)
-    return std::move(likely.back());
-  if (likely.size() == 1) return std::move(likely.front());
-  throw InputError(fmt::format("{}: raw binary of this size can be read in several ways; give {}",
-                               path, fmt::join(choices, ", or ")));
+  };
+  std::visit(rotate, file.numbers);
 }
 
 }  // namespace
 
+Index DiagonalsFile::place(Index array, Index system, Index row) const {
+  const Index within = offset(system, row);
+  return is_array_after_array ? array * shape.n * shape.batch + within : within * arrays() + array;
+}
+
 bool DiagonalsFile::is_used(Index array, Index row) const {
   const Band band = band_of(family);
   return array == arrays() - 1 || band.column(shape.n, row, array - band.lower);
-}
-
-Complex DiagonalsFile::at(Index array, Index system, Index row) const {
-  const Index place = offset(system, row);
-  return value_at(numbers,
-                  raw_type ? array * shape.n * shape.batch + place : place * arrays() + array);
-}
-
-DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flags) {
-  return is_raw(path) ? read_binary(path, flags) : read_text(path, flags);
 }
 
 void refuse_non_finite(const DiagonalsFile& file, const std::string& path) {
@@ -132,6 +55,41 @@ void refuse_non_finite(const DiagonalsFile& file, const std::string& path) {
       }
     }
   }
+}
+
+Index count_nonzero_ends(const DiagonalsFile& file, Index array) {
+  Index count = 0;
+  for (Index row = 0; row < file.shape.n; ++row) {
+    for (Index system = 0; system < file.shape.batch && !file.is_used(array, row); ++system) {
+      const Complex value = file.at(array, system, row);
+      if (value != 0.0 && is_finite(value)) ++count;
+    }
+  }
+  return count;
+}
+
+Index count_nonzero_ends(const DiagonalsFile& file) {
+  Index count = 0;
+  for (Index array = 0; array < file.arrays(); ++array) count += count_nonzero_ends(file, array);
+  return count;
+}
+
+std::optional<std::string> move_misplaced_padding(DiagonalsFile& file) {
+  const Band band = band_of(file.family);
+  bool below = false;
+  bool above = false;
+  for (Index offset = -band.lower; offset <= band.upper; ++offset) {
+    if (!is_padded_at_wrong_end(file, offset + band.lower, offset)) continue;
+    rotate_diagonal(file, offset + band.lower, offset);
+    (offset < 0 ? below : above) = true;
+  }
+  if (!below && !above) return std::nullopt;
+  return fmt::format(
+      "the {} padded at the wrong end; element i of a diagonal lies in row i, so the zero goes "
+      "before dl and after du",
+      below && above ? "subdiagonal and the superdiagonal seem to be"
+      : below        ? "subdiagonal seems to be"
+                     : "superdiagonal seems to be");
 }
 
 void fill_from_diagonals(Problem& problem, const DiagonalsFile& file, bool keep_ends) {
@@ -152,24 +110,6 @@ void fill_from_diagonals(Problem& problem, const DiagonalsFile& file, bool keep_
       }
     }
   });
-}
-
-Values read_batch_answer(const std::string& path, const DiagonalsFile& file, ValueType type) {
-  const Shape& shape = file.shape;
-  const Index size = shape.n * shape.batch;
-  const Values given = is_raw(path) ? read_raw(path, type) : read_number_table(path).numbers;
-  const bool in_parts = has_imaginary_part(type) && count_of(given) == 2 * size;
-  if (count_of(given) != size && !in_parts) {
-    throw InputError(fmt::format("{}: x has {} values, but the batch has {} unknowns", path,
-                                 count_of(given), size));
-  }
-  std::vector<Complex> x(size);
-  for (Index k = 0; k < size; ++k) {
-    const Index at = file.offset(k / shape.n, k % shape.n);
-    x[k] = in_parts ? Complex(value_at(given, 2 * at).real(), value_at(given, 2 * at + 1).real())
-                    : value_at(given, at);
-  }
-  return x;
 }
 
 }  // namespace solverbench

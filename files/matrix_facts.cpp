@@ -17,6 +17,33 @@ std::pair<Index, Index> nonzero_bandwidths(const SparseMatrix& matrix) {
   return {lower, upper};
 }
 
+bool is_dominant(const SparseMatrix& matrix) {
+  for (Index row = 0; row < matrix.rows; ++row) {
+    double others = 0;
+    for (Index k = matrix.pattern.row_start[row]; k < matrix.pattern.row_start[row + 1]; ++k) {
+      if (matrix.pattern.column[k] != row) others += std::abs(matrix.value(k));
+    }
+    // A row of a Laplacian balances only to within rounding.
+    const double diagonal = std::abs(matrix.at(row, row));
+    if (!(diagonal > 0 && others <= diagonal * (1 + 8 * unit_roundoff(ValueType::f64))))
+      return false;
+  }
+  return true;
+}
+
+bool has_periodic_corners(const SparseMatrix& matrix) {
+  const Index n = matrix.rows;
+  Index reach = 0;  // Of the band, round the ring.
+  bool wraps = false;
+  matrix.for_each([&](Index row, Index column, Complex value) {
+    if (value == 0.0) return;
+    const Index distance = std::abs(row - column);
+    reach = std::max(reach, std::min(distance, n - distance));
+    wraps = wraps || distance > n - distance;
+  });
+  return wraps && (4 * reach <= n || (reach == 2 && n > 5));
+}
+
 }  // namespace
 
 MatrixFacts facts_of(const SparseMatrix& matrix) {
@@ -36,6 +63,8 @@ MatrixFacts facts_of(const SparseMatrix& matrix) {
       facts.hermitian = facts.hermitian && mirror == std::conj(value);
     }
   });
+  facts.dominant = square && is_dominant(matrix);
+  facts.periodic_corners = square && has_periodic_corners(matrix);
   facts.frobenius_norm = static_cast<double>(std::sqrt(squares));
   return facts;
 }

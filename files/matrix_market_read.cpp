@@ -23,7 +23,9 @@ Enum banner_word(const TextReader& text, std::istream& words, std::string_view w
 Banner read_banner(TextReader& text) {
   std::istringstream words(lower_case(text.rest_of_line()));
   std::string word;
-  if (!(words >> word) || word != "%%matrixmarket") {
+  words >> word;
+  if (word == "%matrixmarket") text.fail("one % is missing: the banner begins with %%MatrixMarket");
+  if (word != "%%matrixmarket") {
     text.fail("not a Matrix Market file in UTF-8 or ASCII: it must begin with %%MatrixMarket");
   }
   if (!(words >> word) || word != "matrix") text.fail("the banner's object must be 'matrix'");
@@ -43,7 +45,8 @@ Banner read_banner(TextReader& text) {
 template <class T>
 class BodyReader {
  public:
-  BodyReader(TextReader& text, const Banner& banner) : text_(text), banner_(banner) {}
+  BodyReader(TextReader& text, const Banner& banner, bool is_for_amgx)
+      : text_(text), banner_(banner), is_for_amgx_(is_for_amgx) {}
 
   MatrixFile read() {
     read_sizes();
@@ -53,9 +56,18 @@ class BodyReader {
       read_coordinates();
     }
     if (!text_.word().empty()) {
-      text_.fail(fmt::format("there is more than the {} entries declared", declared_));
+      text_.fail(fmt::format(
+          "there is more than the {} entries declared{}", declared_,
+          is_for_amgx_
+              ? "; in AMGX's files b follows A, so move b to a file of its own and give it with --b"
+              : ""));
     }
     MatrixFile file{banner_, assemble(rows_, cols_, entries_), non_finite_line_};
+    if (shares_lines_ && std::min(rows_, cols_) > 1) {
+      file.notes.push_back(text_.path() +
+                           ": a line holds several values, but a Matrix Market array is "
+                           "column-major; if each line is a row, the matrix was read transposed");
+    }
     if (file.matrix.pattern.entries() == std::ssize(entries_)) return file;
     file.duplicates = declared_;
     file.matrix.for_each([&](Index row, Index column, Complex) {
@@ -92,10 +104,21 @@ class BodyReader {
     entries_.reserve(std::min(declared_, Index{1} << 22));
   }
 
+  Index index(std::string_view what, Index most) {
+    const std::string_view text = word();
+    if (text == "0") {
+      text_.fail(
+          fmt::format("the {} '0' is not between 1 and {}; the file's indices seem to start at 0, "
+                      "but Matrix Market's start at 1",
+                      what, most));
+    }
+    return text_.to_integer(text, what, 1, most);
+  }
+
   void read_coordinates() {
     while (done_ < declared_) {
-      const Index row = text_.to_integer(word(), "row", 1, rows_);
-      const Index column = text_.to_integer(word(), "column", 1, cols_);
+      const Index row = index("row", rows_);
+      const Index column = index("column", cols_);
       add(row - 1, column - 1, value());
     }
   }
@@ -108,7 +131,9 @@ class BodyReader {
       constexpr Index longest_value = 64;
       for (; row < rows_; ++row) {
         text_.allow_expansion(longest_value);
+        const Index previous_line = text_.line();
         add(row, column, value());
+        shares_lines_ = shares_lines_ || (done_ > 1 && text_.line() == previous_line);
       }
     }
   }
@@ -126,8 +151,11 @@ class BodyReader {
     T number = text_.to_number(word());
     if constexpr (is_complex<T>) {
       number.imag(text_.to_number(word()));
-    } else if (banner_.field == Field::integer && number != std::trunc(number)) {
-      text_.fail(fmt::format("the field is 'integer', but {} is not one", number));
+    } else if (is_integer(banner_.field) &&
+               (number != std::trunc(number) ||
+                (banner_.field == Field::unsigned_integer && number < 0))) {
+      text_.fail(
+          fmt::format("the field is '{}', but {} is not one", name_of(banner_.field), number));
     }
     if (!is_finite(number) && !non_finite_line_) non_finite_line_ = text_.line();
     return number;
@@ -173,6 +201,8 @@ class BodyReader {
 
   TextReader& text_;
   Banner banner_;
+  bool is_for_amgx_;
+  bool shares_lines_ = false;
   Index rows_ = 0, cols_ = 0, declared_ = 0, done_ = 0;
   std::vector<Triplet<T>> entries_;
   std::optional<Index> non_finite_line_;
@@ -182,17 +212,12 @@ class BodyReader {
 
 }  // namespace
 
-bool is_matrix_market(const std::string& path) {
-  std::string word;
-  std::istringstream(lower_case(TextReader(path).first_bytes())) >> word;
-  return word == "%%matrixmarket";
-}
-
 MatrixFile read_matrix_market(const std::string& path) {
   TextReader text(path);
+  const bool is_for_amgx = text.first_bytes().find("%AMGX") != std::string_view::npos;
   const Banner banner = read_banner(text);
-  if (banner.field == Field::complex) return BodyReader<Complex>(text, banner).read();
-  return BodyReader<double>(text, banner).read();
+  if (banner.field == Field::complex) return BodyReader<Complex>(text, banner, is_for_amgx).read();
+  return BodyReader<double>(text, banner, is_for_amgx).read();
 }
 
 }  // namespace solverbench

@@ -13,7 +13,7 @@ bool is_listed(Symmetry symmetry, Index row, Index column) {
 
 std::string value_text(Field field, Complex value) {
   if (field == Field::complex) return fmt::format("{} {}", value.real(), value.imag());
-  if (field == Field::integer) return fmt::format("{:.0f}", value.real());
+  if (is_integer(field)) return fmt::format("{:.0f}", value.real());
   return fmt::format("{}", value.real());
 }
 

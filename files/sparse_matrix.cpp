@@ -36,11 +36,15 @@ SparseMatrix assemble(Index rows, Index cols, const std::vector<Triplet<T>>& tri
   pattern.column.reserve(triplets.size());
   values.reserve(triplets.size());
   const auto by_column = [](const auto& a, const auto& b) { return a.column < b.column; };
+  bool was_unsorted = false;
   auto first = by_row.begin();
   for (Index row = 0; row < rows; ++row) {
     const auto last = by_row.begin() + ends[row];
     // Stable, so that duplicates are summed in the order given.
-    if (!std::is_sorted(first, last, by_column)) std::stable_sort(first, last, by_column);
+    if (!std::is_sorted(first, last, by_column)) {
+      std::stable_sort(first, last, by_column);
+      was_unsorted = true;
+    }
     for (auto entry = first; entry != last; ++entry) {
       if (entry != first && entry->column == pattern.column.back()) {
         values.back() += entry->value;
@@ -52,7 +56,7 @@ SparseMatrix assemble(Index rows, Index cols, const std::vector<Triplet<T>>& tri
     pattern.row_start.push_back(static_cast<CsrIndex>(values.size()));
     first = last;
   }
-  return {rows, cols, std::move(pattern), std::move(values)};
+  return {rows, cols, std::move(pattern), std::move(values), was_unsorted};
 }
 
 template SparseMatrix assemble(Index, Index, const std::vector<Triplet<double>>&);

@@ -12,6 +12,7 @@ struct SparseMatrix {
   Index rows = 0, cols = 0;
   Csr pattern;
   std::variant<std::vector<double>, std::vector<Complex>> values;
+  bool was_unsorted = false;  ///< Whether the columns of some row were given out of order.
 
   bool is_complex() const { return std::holds_alternative<std::vector<Complex>>(values); }
 

@@ -9,6 +9,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -33,17 +34,36 @@ std::string in_c_spelling(std::string_view word) {
 }
 
 gzFile open_regular_file(const std::string& path) {
-  // A pipe would give its text once, and the planner and the worker both read it.
-  std::error_code error;
-  const auto status = std::filesystem::status(path, error);
-  if (error) throw InputError(fmt::format("{}: {}", path, error.message()));
-  if (!is_regular_file(status)) throw InputError(fmt::format("{}: not a regular file", path));
+  require_regular_file(path);
   gzFile file = gzopen(path.c_str(), "rbe");
   if (file == nullptr) throw InputError(fmt::format("{}: {}", path, std::strerror(errno)));
   return file;
 }
 
 }  // namespace
+
+std::optional<double> parse_number(std::string_view word) {
+  if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
+  double value = 0;
+  const auto parse = [&](std::string_view text) {
+    const char* last = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), last, value);
+    // strtod rounds what is out of range to zero or infinity, where from_chars gives up.
+    if (error == std::errc::result_out_of_range) {
+      value = std::strtod(std::string(text).c_str(), nullptr);
+    }
+    return stop == last && error != std::errc::invalid_argument;
+  };
+  if (!parse(word) && !parse(in_c_spelling(word))) return std::nullopt;
+  return value;
+}
+
+void require_regular_file(const std::string& path) {
+  std::error_code error;
+  const auto status = std::filesystem::status(path, error);
+  if (error) throw InputError(fmt::format("{}: {}", path, error.message()));
+  if (!is_regular_file(status)) throw InputError(fmt::format("{}: not a regular file", path));
+}
 
 void refuse_changed_file(const std::string& path) {
   throw InputError(path + ": the file changed during the run");
@@ -121,20 +141,23 @@ std::string_view TextReader::word() {
   return {};
 }
 
+bool TextReader::read_line(std::string& text) {
+  text.clear();
+  if (next_ == end_ && !refill()) return false;
+  word_line_ = line_++;
+  do {
+    const char* stop = std::find_if(next_, end_, is_line_end);
+    text.append(std::exchange(next_, stop), stop);
+  } while (next_ == end_ && refill());
+  if (next_ == end_) return true;
+  if (*next_++ == '\r' && (next_ != end_ || refill()) && *next_ == '\n') ++next_;
+  return true;
+}
+
 double TextReader::to_number(std::string_view word) const {
-  if (word.size() > 1 && word[0] == '+' && word[1] != '-') word.remove_prefix(1);
-  double value = 0;
-  const auto parse = [&](std::string_view text) {
-    const char* last = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), last, value);
-    // strtod rounds what is out of range to zero or infinity, where from_chars gives up.
-    if (error == std::errc::result_out_of_range) {
-      value = std::strtod(std::string(text).c_str(), nullptr);
-    }
-    return stop == last && error != std::errc::invalid_argument;
-  };
-  if (!parse(word) && !parse(in_c_spelling(word))) fail(quoted_word(word) + " is not a number");
-  return value;
+  const std::optional<double> value = parse_number(word);
+  if (!value) fail(quoted_word(word) + " is not a number");
+  return *value;
 }
 
 Index TextReader::to_integer(std::string_view word, std::string_view what, Index least,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -24,10 +25,13 @@ class TextReader {
   /// The rest of the current line. Like `word`, it is valid until the next call.
   std::string_view rest_of_line();
 
+  /// The next whole line, of any length and without its end. False at the end of the file.
+  bool read_line(std::string& text);
+
   /// The next word, across line ends and past `%` comments; empty at the end of the file.
   std::string_view word();
 
-  /// `word` as a number in any spelling of C or Fortran, NaN and infinity included.
+  /// As `parse_number`.
   double to_number(std::string_view word) const;
 
   /// `word` as a whole number from `least` to `most`. `what` names it in an error.
@@ -36,7 +40,8 @@ class TextReader {
   /// Lets a gzip file expand by that much more, for text that is known to repeat itself.
   void allow_expansion(Index bytes) { unpacked_ -= bytes; }
 
-  /// The line of the last word, counted from 1.
+  const std::string& path() const { return path_; }
+  /// The line that was read last, or that of the last word, counted from 1.
   Index line() const { return word_line_; }
 
   [[noreturn]] void fail(std::string_view cause) const;
@@ -54,6 +59,12 @@ class TextReader {
   const char* end_;
   Index line_ = 1, word_line_ = 1, unpacked_ = 0;
 };
+
+/// A number in any spelling of C or Fortran, NaN and infinity included.
+std::optional<double> parse_number(std::string_view word);
+
+/// A pipe would give its text once, and the planner and the worker both read it.
+void require_regular_file(const std::string& path);
 
 /// For a file that no longer holds what the plan was made from.
 [[noreturn]] void refuse_changed_file(const std::string& path);

@@ -6,8 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/parallel.hpp"
-#include "files/diagonals_file.hpp"
-#include "files/plain_numbers.hpp"
+#include "files/diagonals_read.hpp"
 #include "files/text_reader.hpp"
 #include "generators/from_recipe.hpp"
 
@@ -16,8 +15,8 @@ namespace {
 
 void refuse_non_finite(const std::string& path, std::optional<Index> line) {
   if (!line) return;
-  throw InputError(
-      fmt::format("{}:{}: the value is not finite, so the system has no answer", path, *line));
+  throw InputError(fmt::format("{}: a value is missing or not finite, so the system has no answer",
+                               *line == 0 ? path : fmt::format("{}:{}", path, *line)));
 }
 
 template <class T>
@@ -146,11 +145,11 @@ void make_numbers(Problem& problem) {
     fill_from_recipe(problem, *recipe);
   } else if (key.file_layout) {
     const DiagonalsFile file = read_diagonals(
-        key.matrix_file, {key.shape.n, *key.file_layout, key.shape.batch, {key.type}});
+        key.matrix_file, {key.shape.n, key.file_layout, key.shape.batch, {key.type}});
     if (file.family != key.family) refuse_changed_file(key.matrix_file);
     fill_from_diagonals(problem, file);
   } else {
-    fill_from_matrix<T>(problem, read_system_matrix(key.matrix_file));
+    fill_from_matrix<T>(problem, read_system_matrix(key.matrix_file).matrix);
   }
   apply_options<T>(problem);
   const bool stores_diagonal =
@@ -162,7 +161,10 @@ void make_numbers(Problem& problem) {
   refuse_overflow<T>(problem.a, "the matrix", key.type);
 
   if (!key.b_file.empty()) {
-    const SparseMatrix given = read_right_hand_sides(key.b_file, key.shape.n);
+    const SparseMatrix given =
+        read_right_hand_sides(
+            key.b_file, {VectorsWanted::b, key.shape.n, key.shape.rhs, is_complex<T>, key.type})
+            .matrix;
     if (given.cols != key.shape.rhs) refuse_changed_file(key.b_file);
     problem.b = columns_from(key, given);
   } else if (is_product(key.family)) {
@@ -209,13 +211,14 @@ Problem make_problem(const ProblemKey& key) {
   return problem;
 }
 
-SparseMatrix read_system_matrix(const std::string& path) {
-  MatrixFile file = read_matrix_market(path);
+MatrixFile read_system_matrix(const std::string& path) {
+  MatrixFile file = read_square_matrix(path);
   refuse_non_finite(path, file.non_finite_line);
-  return square_matrix(std::move(file), path);
+  return file;
 }
 
-SparseMatrix square_matrix(MatrixFile file, const std::string& path) {
+MatrixFile read_square_matrix(const std::string& path) {
+  MatrixFile file = read_matrix(path);
   SparseMatrix& matrix = file.matrix;
   if (matrix.rows != matrix.cols || matrix.rows == 0) {
     throw InputError(
@@ -224,13 +227,13 @@ SparseMatrix square_matrix(MatrixFile file, const std::string& path) {
                     path, matrix.rows, matrix.cols));
   }
   if (file.banner.storage == Storage::array) drop_zeros(matrix);
-  return std::move(matrix);
+  return file;
 }
 
-SparseMatrix read_right_hand_sides(const std::string& path, Index n) {
-  MatrixFile file = read_vectors(path, n, "b");
+MatrixFile read_right_hand_sides(const std::string& path, const VectorsWanted& wanted) {
+  MatrixFile file = read_vectors(path, wanted);
   refuse_non_finite(path, file.non_finite_line);
-  return std::move(file.matrix);
+  return file;
 }
 
 }  // namespace solverbench

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "core/problem.hpp"
-#include "files/matrix_market.hpp"
+#include "files/system_files.hpp"
 
 namespace solverbench {
 
@@ -20,12 +20,12 @@ Values columns_from(const ProblemKey& key, const SparseMatrix& given);
 
 /// The matrix of a system: square, not empty, and finite. Throws InputError otherwise.
 /// The zeros of a dense array are left out.
-SparseMatrix read_system_matrix(const std::string& path);
+MatrixFile read_system_matrix(const std::string& path);
 
 /// The same, but it need not be finite.
-SparseMatrix square_matrix(MatrixFile file, const std::string& path);
+MatrixFile read_square_matrix(const std::string& path);
 
-/// Finite right-hand sides for `n` rows, one a column. Throws InputError otherwise.
-SparseMatrix read_right_hand_sides(const std::string& path, Index n);
+/// Finite right-hand sides, one a column. Throws InputError otherwise.
+MatrixFile read_right_hand_sides(const std::string& path, const VectorsWanted& wanted);
 
 }  // namespace solverbench

@@ -4,8 +4,8 @@
 #include "bench/plan/problem_set.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "files/batch_answer.hpp"
 #include "files/matrix_facts.hpp"
-#include "files/plain_numbers.hpp"
 #include "generators/make_problem.hpp"
 #include "reference/outside_answer.hpp"
 #include "reports/json.hpp"
@@ -14,9 +14,10 @@
 namespace solverbench {
 namespace {
 
-struct Submission {
-  OutsideAnswer answer;
-  Index duplicates = 0;  ///< In the matrix's file.
+struct Checked {
+  Review review;
+  ProblemKey key;
+  std::vector<std::string> file_notes;
 };
 
 PrintedDigits digits_of(const SparseMatrix& matrix) {
@@ -25,39 +26,46 @@ PrintedDigits digits_of(const SparseMatrix& matrix) {
   return digits;
 }
 
-ValueType type_for(const Selection& selection, bool complex) {
+/// Double precision, unless --type or the file at `path` says otherwise.
+ValueType type_for(const std::string& path, bool complex, std::optional<ValueType> stored,
+                   const Selection& selection) {
   if (selection.types.size() > 1)
     throw InputError("--type: give the one that the solver worked in");
-  const ValueType type = selection.types.empty() ? ValueType::f64 : selection.types[0];
-  if (!complex || has_imaginary_part(type)) return type;
-  if (selection.types.empty()) return ValueType::c128;
-  throw InputError("--type: the system is complex; use c64 or c128");
+  return types_for(path, complex, stored, selection).back();
 }
 
-Submission read_system(const CheckOptions& options) {
-  const Selection& selection = options.selection;
-  const std::string& path = selection.matrices.front();
-  if (selection.b_file.empty()) throw InputError("--matrix needs --b");
-  MatrixFile file = read_matrix_market(path);
-  const Index duplicates = file.duplicates;
-  const SparseMatrix a = square_matrix(std::move(file), path);
-  const SparseMatrix b = read_vectors(selection.b_file, a.rows, "b").matrix;
-  const SparseMatrix x = read_vectors(options.x_file, a.rows, "x").matrix;
-  if (x.cols != b.cols) {
-    throw InputError(
-        fmt::format("{}: x has {} columns, but b has {}", options.x_file, x.cols, b.cols));
+/// b and x. Each tells how to read the other, where real columns could be the parts of complex
+/// ones.
+std::pair<MatrixFile, MatrixFile> read_b_and_x(const std::string& b_path, const MatrixFile& a,
+                                               const CheckOptions& options) {
+  VectorsWanted wanted{VectorsWanted::b, a.matrix.rows, std::nullopt, a.matrix.is_complex(),
+                       only_type(options.selection)};
+  MatrixFile b = read_vectors(b_path, wanted);
+  VectorsWanted x_wanted = wanted;
+  x_wanted.role = VectorsWanted::x;
+  x_wanted.is_complex = wanted.is_complex || b.matrix.is_complex();
+  x_wanted.columns = b.matrix.cols;
+  MatrixFile x = read_vectors(options.x_file, x_wanted);
+  if (x.matrix.cols != b.matrix.cols) {
+    wanted.columns = x.matrix.cols;
+    b = read_vectors(b_path, wanted);
   }
-  ProblemKey key{.family = structure_of(a),
-                 .type = type_for(selection, a.is_complex() || b.is_complex() || x.is_complex()),
-                 .shape = {a.rows, 1, b.cols},
-                 .matrix_file = path};
+  if (x.matrix.cols != b.matrix.cols) {
+    throw InputError(fmt::format("{}: x has {} columns, but b has {}", options.x_file,
+                                 x.matrix.cols, b.matrix.cols));
+  }
+  return {std::move(b), std::move(x)};
+}
+
+OutsideAnswer answer_from(ProblemKey key, const SparseMatrix& a, const SparseMatrix& b,
+                          const SparseMatrix& x, const ChosenOptions& chosen) {
   OutsideAnswer answer{.x = columns_from({.type = ValueType::c128, .shape = key.shape}, x),
                        .digits = {digits_of(a), digits_of(b), digits_of(x)}};
-  const ChosenOptions& chosen = selection.options;
   const bool is_triangle = is_triangular(a);
   if (chosen.diagonal == Diagonal::unit && !chosen.triangle && !is_triangle) {
     throw InputError(fmt::format(
-        "--diag: {} has entries on both sides of its diagonal, so choose one with --fill", path));
+        "--diag: {} has entries on both sides of its diagonal, so choose one with --fill",
+        key.matrix_file));
   }
   // A band is only ever stored as it acts on x.
   if (chosen.operation.value_or(Operation::n) != Operation::n || chosen.triangle) {
@@ -71,27 +79,43 @@ Submission read_system(const CheckOptions& options) {
     key.options = chosen.over({natural_triangle(a)});
   }
   answer.problem = problem_from(key, a, b);
-  return {std::move(answer), duplicates};
+  return answer;
 }
 
-Submission read_batch(const CheckOptions& options) {
+Checked check_system(const CheckOptions& options) {
   const Selection& selection = options.selection;
-  if (!selection.b_file.empty())
-    throw InputError("--diagonals: the file holds b, so leave --b out");
-  if (selection.options != ChosenOptions{}) {
-    throw InputError("--fill, --diag and --op go with --matrix, not with --diagonals");
+  const std::string& path = selection.matrices.front();
+  const MatrixFile a = read_square_matrix(path);
+  if (selection.b_file.empty() && !a.holds_b) throw InputError("--matrix needs --b");
+  const std::string& b_path = selection.b_file.empty() ? path : selection.b_file;
+  const auto [b, x] = read_b_and_x(b_path, a, options);
+  const bool complex = a.matrix.is_complex() || b.matrix.is_complex() || x.matrix.is_complex();
+  const ProblemKey key{.family = structure_of(a.matrix),
+                       .type = x.type ? type_for(options.x_file, complex, x.type, selection)
+                                      : type_for(b_path, complex, b.type, selection),
+                       .shape = {a.matrix.rows, 1, b.matrix.cols},
+                       .matrix_file = path};
+  OutsideAnswer answer = answer_from(key, a.matrix, b.matrix, x.matrix, selection.options);
+  answer.type_is_known = !selection.types.empty() || x.type;
+  answer.tolerance = options.tolerance;
+  Checked checked{review(answer), answer.problem.key};
+  if (a.duplicates > 0) {
+    checked.review.notes.push_back({Note::duplicates_summed, static_cast<double>(a.duplicates)});
   }
-  const DiagonalsFile file = read_diagonals(selection.diagonals, diagonals_flags(selection));
-  const bool complex = std::holds_alternative<std::vector<Complex>>(file.numbers);
-  Problem problem{ProblemKey{.family = file.family,
-                             .type = file.raw_type ? *file.raw_type : type_for(selection, complex),
-                             .shape = file.shape,
-                             .matrix_file = selection.diagonals,
-                             .file_layout = file.layout}};
-  fill_from_diagonals(problem, file, true);
-  problem.traits = find_traits(problem);
-  OutsideAnswer answer{.x = read_batch_answer(options.x_file, file, problem.key.type)};
-  answer.problem = std::move(problem);
+  for (const MatrixFile* file : {&a, &b, &x}) {
+    checked.file_notes.insert(checked.file_notes.end(), file->notes.begin(), file->notes.end());
+  }
+  return checked;
+}
+
+Review review_batch(const ProblemKey& key, const DiagonalsFile& file, const BatchAnswer& given,
+                    const CheckOptions& options) {
+  OutsideAnswer answer{.problem = Problem{key},
+                       .x = given.x,
+                       .type_is_known = !options.selection.types.empty() || given.type == key.type,
+                       .tolerance = options.tolerance};
+  fill_from_diagonals(answer.problem, file, true);
+  answer.problem.traits = find_traits(answer.problem);
   for (Index k = 0; k < count_of(answer.x); ++k) {
     answer.digits.x.add(value_at(answer.x, k));
     for (Index array = 0; array < file.arrays(); ++array) {
@@ -100,13 +124,44 @@ Submission read_batch(const CheckOptions& options) {
           .add(file.at(array, k / file.shape.n, k % file.shape.n));
     }
   }
-  return {std::move(answer)};
+  return review(answer);
 }
 
-void print_review(const Review& review, const ProblemKey& key, const CheckOptions& options) {
+Checked check_batch(const CheckOptions& options) {
+  const Selection& selection = options.selection;
+  const std::string& path = selection.diagonals;
+  if (!selection.b_file.empty())
+    throw InputError("--diagonals: the file holds b, so leave --b out");
+  if (selection.options != ChosenOptions{}) {
+    throw InputError("--fill, --diag and --op go with --matrix, not with --diagonals");
+  }
+  DiagonalsFile file = read_diagonals(path, diagonals_flags(selection));
+  const bool complex = std::holds_alternative<std::vector<Complex>>(file.numbers);
+  ProblemKey key{.family = file.family,
+                 .type = file.type ? *file.type : type_for(path, complex, std::nullopt, selection),
+                 .shape = file.shape,
+                 .matrix_file = path,
+                 .file_layout = file.layout};
+  const BatchAnswer x = read_batch_answer(options.x_file, file, key.type);
+  if (x.type && !file.type) key.type = type_for(options.x_file, complex, x.type, selection);
+  Checked checked{review_batch(key, file, x, options), key, file.notes};
+  checked.file_notes.insert(checked.file_notes.end(), x.notes.begin(), x.notes.end());
+  if (checked.review.verdict.status == Status::pass) return checked;
+  if (const auto padding = move_misplaced_padding(file)) {
+    if (review_batch(key, file, x, options).verdict.status == Status::pass) {
+      throw InputError(fmt::format("{}: {}. With the zero moved there, x passes", path, *padding));
+    }
+    checked.file_notes.push_back(fmt::format("{}: {}", path, *padding));
+  }
+  return checked;
+}
+
+void print_checked(const Checked& checked, const CheckOptions& options) {
+  const auto& [review, key, file_notes] = checked;
   const Verdict& verdict = review.verdict;
   const std::string reason = reason_text(verdict, key);
-  const std::vector<std::string> notes = notes_text(review.notes, key);
+  std::vector<std::string> notes = notes_text(review.notes, key);
+  notes.insert(notes.begin(), file_notes.begin(), file_notes.end());
   if (options.format == OutputFormat::json) {
     fmt::print("{}\n", json_text({{"status", encode(verdict.status)},
                                   {"residual_ratio", encode(verdict.residual_ratio)},
@@ -127,7 +182,7 @@ void print_review(const Review& review, const ProblemKey& key, const CheckOption
   } else {
     fmt::print("{}: {}\n", name_of(verdict.status), reason);
   }
-  for (const std::string& note : notes) fmt::print("note: {}\n", note);
+  for (const std::string& note : notes) fmt::print("note: {}\n", printable(note));
 }
 
 }  // namespace
@@ -137,17 +192,12 @@ ExitStatus check_command(const CheckOptions& options) {
   if (selection.matrices.size() + (selection.diagonals.empty() ? 0 : 1) != 1) {
     throw InputError("check needs one --matrix with --b, or --diagonals");
   }
-  auto [answer, duplicates] =
-      selection.diagonals.empty() ? read_system(options) : read_batch(options);
-  answer.type_is_known = !selection.types.empty();
-  answer.tolerance = options.tolerance;
-  Review found = review(answer);
-  if (duplicates > 0) {
-    found.notes.push_back({Note::duplicates_summed, static_cast<double>(duplicates)});
-  }
-  print_review(found, answer.problem.key, options);
-  if (found.verdict.status == Status::pass) return all_well;
-  return found.verdict.status == Status::fail ? something_wrong : bad_usage;
+  const Checked checked =
+      selection.diagonals.empty() ? check_system(options) : check_batch(options);
+  print_checked(checked, options);
+  const Status status = checked.review.verdict.status;
+  if (status == Status::pass) return all_well;
+  return status == Status::fail ? something_wrong : bad_usage;
 }
 
 }  // namespace solverbench

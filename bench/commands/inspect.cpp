@@ -3,7 +3,7 @@
 #include "bench/commands/commands.hpp"
 #include "core/text.hpp"
 #include "files/matrix_facts.hpp"
-#include "files/matrix_market.hpp"
+#include "files/system_files.hpp"
 #include "reference/condition.hpp"
 #include "reference/fill_in.hpp"
 #include "reports/json.hpp"
@@ -14,7 +14,7 @@ namespace {
 /// Null stands for a fact that does not apply, or would take too long to find.
 void add_facts_from_factors(Json& facts, const MatrixFile& file, bool hermitian) {
   const SparseMatrix& matrix = file.matrix;
-  facts["positive_definite"] = hermitian ? Json() : Json(false);
+  facts["positive_definite"] = facts["negative_definite"] = hermitian ? Json() : Json(false);
   facts["singular"] = facts["condition_1norm"] = nullptr;
   if (matrix.rows != matrix.cols || matrix.rows == 0 || file.non_finite_line ||
       !factors_quickly(matrix.pattern)) {
@@ -24,6 +24,10 @@ void add_facts_from_factors(Json& facts, const MatrixFile& file, bool hermitian)
       [&]<class T>(const std::vector<T>& values) {
         const CsrView<T> a = view_of(matrix.pattern, values);
         facts["positive_definite"] = hermitian && is_positive_definite(a);
+        std::vector<T> negated(values.size());
+        std::transform(values.begin(), values.end(), negated.begin(), std::negate());
+        facts["negative_definite"] = hermitian && std::real(matrix.at(0, 0)) < 0 &&
+                                     is_positive_definite(view_of(matrix.pattern, negated));
         const auto factors = make_sparse_lu<T>();
         factors->analyze(a);
         const bool singular = factors->factor(a).has_value();
@@ -48,7 +52,11 @@ Json facts_json(const MatrixFile& file) {
              {"hermitian", found.hermitian},
              {"zero_diagonal_entries", found.zero_diagonal_entries},
              {"lower_bandwidth", found.lower_bandwidth},
-             {"upper_bandwidth", found.upper_bandwidth}};
+             {"upper_bandwidth", found.upper_bandwidth},
+             {"periodic_corners", found.periodic_corners},
+             {"diagonally_dominant", found.dominant},
+             {"duplicates", file.duplicates},
+             {"unsorted_columns", matrix.was_unsorted}};
   add_facts_from_factors(facts, file, found.hermitian);
   return facts;
 }
@@ -63,7 +71,10 @@ std::string value_text(const Json& value) {
 }  // namespace
 
 ExitStatus inspect_command(const InspectOptions& options) {
-  const Json facts = facts_json(read_matrix_market(options.file));
+  const MatrixFile file = read_matrix(options.file);
+  for (const std::string& note : file.notes)
+    fmt::print(stderr, "bench: note: {}\n", printable(note));
+  const Json facts = facts_json(file);
   if (options.format == OutputFormat::json) {
     fmt::print("{}\n", json_text(facts, 2));
     return all_well;

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "bench/plan/filter.hpp"
+#include "bench/plan/folder.hpp"
 #include "bench/plan/lists.hpp"
 #include "bench/plan/problem_set.hpp"
 #include "bench/plan/routine_names.hpp"
@@ -53,7 +54,7 @@ class Planner {
       } else if (std::error_code absent; fs::is_directory(matrix, absent)) {
         add_folder(matrix);
       } else {
-        for (const ProblemSet& set : read(matrix)) add(set);
+        for (const ProblemSet& set : read(matrix, selection_)) add(set);
       }
     }
     if (plan_.cases.empty() && others_.empty() && !plan_.bad_files.empty()) {
@@ -73,16 +74,18 @@ class Planner {
         fmt::format("--matrix: {} and {} would both give cases named '{}'", first, source, name));
   }
 
-  std::vector<ProblemSet> read(const std::string& path) {
+  std::vector<ProblemSet> read(const std::string& path, const Selection& selection) {
     claim_name(matrix_name_of(path), path);
-    return problems_of_file(path, selection_);
+    return problems_of_file(path, selection);
   }
 
   void add_folder(const std::string& folder) {
-    for (const std::string& path : files_in(folder)) {
+    for (const auto& [path, b] : entries_of(folder)) {
+      Selection selection = selection_;
+      if (selection.b_file.empty() && selection.rhs.empty()) selection.b_file = b;
       std::vector<ProblemSet> sets;
       try {
-        sets = read(path);
+        sets = read(path, selection);
       } catch (const InputError& error) {
         plan_.bad_files.emplace_back(error.what());
       }
@@ -146,6 +149,7 @@ class Planner {
     for (const std::string& file : {set.key.matrix_file, set.key.b_file}) {
       if (!file.empty()) plan_.files.push_back(file);
     }
+    plan_.notes.insert(plan_.notes.end(), set.notes.begin(), set.notes.end());
     const std::vector<const Description*> solvers = solvers_for(set);
     // Before the filter, so that a plan that is far too long is refused at once.
     constexpr Index filtered_share = 20;

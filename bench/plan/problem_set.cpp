@@ -10,21 +10,6 @@
 namespace solverbench {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::path without_gz(const fs::path& file) { return file.extension() == ".gz" ? file.stem() : file; }
-
-std::vector<ValueType> types_for(const std::string& path, bool complex,
-                                 const Selection& selection) {
-  std::vector<ValueType> types =
-      given_or(selection.types, complex ? std::vector{ValueType::c64, ValueType::c128}
-                                        : std::vector{ValueType::f32, ValueType::f64});
-  if (complex && !std::all_of(types.begin(), types.end(), has_imaginary_part)) {
-    throw InputError(fmt::format("--type: the system of {} is complex; use c64 or c128", path));
-  }
-  return types;
-}
-
 std::vector<Family> families_that_hold(Family family) {
   if (!is_banded(family)) return {family};
   return families_where([&](Family other) {
@@ -53,36 +38,56 @@ std::vector<Shape> product(const std::vector<Index>& sizes, const std::vector<In
 
 /// Only one extension goes after .gz, since names such as T_1.5e-7.mtx hold dots.
 std::string matrix_name_of(const std::string& path) {
-  return printable(without_gz(path).stem().string());
+  const std::filesystem::path file = path;
+  return printable((file.extension() == ".gz" ? file.stem() : file).stem().string());
 }
 
-std::vector<std::string> files_in(const std::string& folder) {
-  std::vector<std::string> files;
-  for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
-    if (fs::is_directory(file) || file.filename().string().starts_with('.')) continue;
-    const std::string extension = lower_case(without_gz(file).extension().string());
-    if (extension == ".mtx" || extension == ".mm") files.push_back(file);
+std::vector<ValueType> types_for(const std::string& path, bool complex,
+                                 std::optional<ValueType> stored, const Selection& selection) {
+  std::vector<ValueType> types = complex ? std::vector{ValueType::c64, ValueType::c128}
+                                         : std::vector{ValueType::f32, ValueType::f64};
+  const auto has_other_precision = [&](ValueType type) {
+    return stored && is_single(type) != is_single(*stored);
+  };
+  std::erase_if(types, has_other_precision);
+  types = given_or(selection.types, types);
+  if (complex && !std::all_of(types.begin(), types.end(), has_imaginary_part)) {
+    throw InputError(fmt::format("--type: the system of {} is complex; use c64 or c128", path));
   }
-  if (files.empty()) throw InputError(fmt::format("--matrix: {} holds no .mtx file", folder));
-  std::sort(files.begin(), files.end());
-  return files;
+  if (std::any_of(types.begin(), types.end(), has_other_precision)) {
+    throw InputError(
+        fmt::format("--type: {} holds {}; leave --type out, or save the array in the other type",
+                    path, name_of(stored.value())));
+  }
+  return types;
+}
+
+std::optional<ValueType> only_type(const Selection& selection) {
+  return selection.types.size() == 1 ? std::optional(selection.types[0]) : std::nullopt;
 }
 
 std::vector<ProblemSet> problems_of_file(const std::string& path, const Selection& selection) {
-  const SparseMatrix matrix = read_system_matrix(path);
+  const MatrixFile file = read_system_matrix(path);
+  const SparseMatrix& matrix = file.matrix;
   if (!selection.n.empty() && selection.n != std::vector{matrix.rows}) {
     throw InputError(fmt::format("--n: {} has {} rows, so leave --n out", path, matrix.rows));
   }
   std::vector<Index> rhs = given_or(selection.rhs, {1});
-  bool complex = matrix.is_complex();
-  if (!selection.b_file.empty()) {
-    const SparseMatrix b = read_right_hand_sides(selection.b_file, matrix.rows);
-    rhs = {b.cols};
+  std::vector<ValueType> types = types_for(path, matrix.is_complex(), std::nullopt, selection);
+  std::vector<std::string> notes = file.notes;
+  const bool uses_own_b = file.holds_b && selection.b_file.empty() && selection.rhs.empty();
+  const std::string& b_file = uses_own_b ? path : selection.b_file;
+  if (!b_file.empty()) {
+    const auto columns = selection.rhs.size() == 1 ? std::optional(selection.rhs[0]) : std::nullopt;
+    const MatrixFile b = read_right_hand_sides(b_file, {VectorsWanted::b, matrix.rows, columns,
+                                                        matrix.is_complex(), only_type(selection)});
+    rhs = {b.matrix.cols};
     if (given_or(selection.rhs, rhs) != rhs) {
       throw InputError(
-          fmt::format("--rhs: {} has {} columns, so leave --rhs out", selection.b_file, b.cols));
+          fmt::format("--rhs: {} has {} columns, so leave --rhs out", b_file, b.matrix.cols));
     }
-    complex = complex || b.is_complex();
+    types = types_for(b_file, matrix.is_complex() || b.matrix.is_complex(), b.type, selection);
+    notes.insert(notes.end(), b.notes.begin(), b.notes.end());
   }
   const Options options = selection.options.over({natural_triangle(matrix)});
   const Family structure = structure_of(matrix);
@@ -94,12 +99,13 @@ std::vector<ProblemSet> problems_of_file(const std::string& path, const Selectio
                                       .matrix = matrix_name_of(path),
                                       .options = options.within(family),
                                       .matrix_file = path,
-                                      .b_file = selection.b_file},
+                                      .b_file = b_file},
                     .shapes = product({matrix.rows}, given_or(selection.batch, {1}), rhs),
-                    .types = types_for(path, complex, selection),
+                    .types = types,
                     .families = families_that_hold(family),
                     .entries = std::max(matrix.pattern.entries(), matrix.rows)});
   }
+  sets.front().notes = std::move(notes);
   return sets;
 }
 
@@ -108,28 +114,34 @@ ProblemSet problems_of_diagonals(const Selection& selection) {
   if (!selection.rhs.empty() || !selection.b_file.empty()) {
     throw InputError("--diagonals: the file holds b, so leave --b and --rhs out");
   }
-  const DiagonalsFile file = read_diagonals(path, diagonals_flags(selection));
+  DiagonalsFile file = read_diagonals(path, diagonals_flags(selection));
   refuse_non_finite(file, path);
   const bool complex = std::holds_alternative<std::vector<Complex>>(file.numbers);
-  return {
-      .key = ProblemKey{.family = file.family,
-                        .matrix = matrix_name_of(path),
-                        .options = selection.options.over({}).within(file.family),
-                        .matrix_file = path,
-                        .file_layout = file.layout},
-      .shapes = {file.shape},
-      .types = file.raw_type ? std::vector{*file.raw_type} : types_for(path, complex, selection),
-      .families = families_that_hold(file.family),
-      .entries = file.arrays() * file.shape.n};
+  if (const Index ends = count_nonzero_ends(file); ends > 0) {
+    file.notes.push_back(fmt::format(
+        "{}: {} nonzero ends of the diagonals lie outside the matrices and were left out; {}", path,
+        ends,
+        move_misplaced_padding(file).value_or(
+            "if they are not periodic corners or boundary terms, check --n and --layout")));
+  }
+  return {.key = ProblemKey{.family = file.family,
+                            .matrix = matrix_name_of(path),
+                            .options = selection.options.over({}).within(file.family),
+                            .matrix_file = path,
+                            .file_layout = file.layout},
+          .shapes = {file.shape},
+          .types = file.type ? std::vector{*file.type}
+                             : types_for(path, complex, std::nullopt, selection),
+          .families = families_that_hold(file.family),
+          .entries = file.arrays() * file.shape.n,
+          .notes = file.notes};
 }
 
 DiagonalsFlags diagonals_flags(const Selection& selection) {
-  if (selection.n.size() != 1) {
-    throw InputError("--diagonals needs --n with one number: the rows of each system");
-  }
-  if (!selection.layout) throw InputError("--diagonals needs --layout=strided or interleaved");
+  if (selection.n.size() > 1) throw InputError("--n: a file of diagonals has one number of rows");
   if (selection.batch.size() > 1) throw InputError("--batch: a file of diagonals has one batch");
-  DiagonalsFlags flags{selection.n[0], *selection.layout, std::nullopt, selection.types};
+  DiagonalsFlags flags{.layout = selection.layout, .types = selection.types};
+  if (!selection.n.empty()) flags.n = selection.n[0];
   if (!selection.batch.empty()) flags.batch = selection.batch[0];
   return flags;
 }

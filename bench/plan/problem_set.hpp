@@ -6,7 +6,8 @@
 
 #include "bench/options.hpp"
 #include "core/description.hpp"
-#include "files/diagonals_file.hpp"
+#include "files/diagonals_read.hpp"
+#include "files/system_files.hpp"
 
 namespace solverbench {
 
@@ -14,9 +15,10 @@ struct ProblemSet {
   ProblemKey key;
   std::vector<Shape> shapes;
   std::vector<ValueType> types;
-  std::vector<Family> families;  ///< Of the solvers.
-  SolverTest without;            ///< The built-in solvers to leave out, if any.
-  Index entries = 0;             ///< Of a file's matrix.
+  std::vector<Family> families;    ///< Of the solvers.
+  SolverTest without;              ///< The built-in solvers to leave out, if any.
+  Index entries = 0;               ///< Of a file's matrix.
+  std::vector<std::string> notes;  ///< On how its files were read.
 };
 
 template <class T>
@@ -32,16 +34,20 @@ std::vector<Shape> product(const std::vector<Index>& sizes, const std::vector<In
 /// What a file is called in the names of its cases.
 std::string matrix_name_of(const std::string& path);
 
-/// The Matrix Market files in and below a folder, in order.
-std::vector<std::string> files_in(const std::string& folder);
-
 /// A file's system in each family that fits it, its triangle and its product. Like the next, it
 /// throws InputError for a bad file, and for flags that contradict it.
 std::vector<ProblemSet> problems_of_file(const std::string& path, const Selection& selection);
 
 ProblemSet problems_of_diagonals(const Selection& selection);
 
-/// Throws InputError where one that a file of diagonals needs is missing.
+/// The types to solve a file's system in. `stored` is the type of `path`, where that fixes the
+/// precision. Throws InputError if --type disagrees.
+std::vector<ValueType> types_for(const std::string& path, bool complex,
+                                 std::optional<ValueType> stored, const Selection& selection);
+
+/// The type of raw binary vectors, which only a --type with one value tells.
+std::optional<ValueType> only_type(const Selection& selection);
+
 DiagonalsFlags diagonals_flags(const Selection& selection);
 
 }  // namespace solverbench

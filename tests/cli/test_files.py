@@ -93,3 +93,58 @@ def test_a_seed_gives_the_same_numbers_on_every_machine(bench, recipe, value_typ
     bench("generate", f"--matrix={recipe}", f"--type={value_type}", "--n=99", "--seed=7", "--out=.")
     found = repr([numbers(bench.folder / f"{name}.mtx") for name in "Abx"])
     assert hashlib.sha256(found.encode()).hexdigest()[:16] == digest
+
+
+BANNER = "%%MatrixMarket matrix coordinate real general\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (BANNER[1:] + "1 1 1\n1 1 2\n", "A.mtx:1: one % is missing"),
+        (BANNER + "%%AMGX rhs\n1 1 1\n1 1 2\n3\n", "b follows A"),
+        (BANNER + "2 2 2\n1 1 2\n1 0 2\n", "indices seem to start at 0"),
+    ],
+)
+def test_a_dialect_of_matrix_market_is_named(bench, text, cause):
+    (bench.folder / "A.mtx").write_text(text)
+    assert bench("inspect", "A.mtx").refused(cause)
+
+
+def test_an_array_written_row_by_row_gets_a_note(bench, write_matrix):
+    (bench.folder / "A.mtx").write_text(BANNER.replace("coordinate", "array") + "2 2\n4 1\n2 4\n")
+    write_matrix("b.mtx", [[5], [6]])
+    write_matrix("x.mtx", [[1], [1]])
+    assert "column-major" in bench("check", "--matrix=A.mtx", "--b=b.mtx", "--x=x.mtx").out
+    assert "column-major" in bench.run(CPU, "--matrix=A.mtx").out
+
+
+def test_a_folder_gives_each_matrix_its_right_hand_side(bench, write_matrix):
+    (bench.folder / "set").mkdir()
+    write_matrix("set/foo.mtx", TRIDIAGONAL)
+    write_matrix("set/foo_b.mtx", [[1, 2]] * 3)
+    write_matrix("set/foo_coord.mtx", [[0, 1]] * 3)
+    write_matrix("set/foo_2.mtx", TRIDIAGONAL)
+    flags = ("--matrix=set", "--filter=lapack_gtsv/f64")
+    run = bench.run(*flags)
+    assert run.status == 0
+    assert {case["matrix"]: case["rhs"] for case in run.cases} == {"foo": 2, "foo_2": 1}
+    assert "--b=set/foo_b.mtx" in run.cases[0]["reproduce"]
+    assert bench.run(*flags, "--rhs=5").statuses("rhs") == {5: "pass"}
+
+
+def test_inspect_reports_structure(bench, write_matrix):
+    def facts(name):
+        found = json.loads(bench("inspect", name, "--format=json").out)
+        keys = "diagonally_dominant positive_definite negative_definite periodic_corners"
+        return {key for key in [*keys.split(), "duplicates", "unsorted_columns"] if found[key]}
+
+    ring = [[{0: -3, 1: 1, 5: 1}.get((i - j) % 6, 0) for j in range(6)] for i in range(6)]
+    assert facts(write_matrix("ring.mtx", ring)) == {
+        "diagonally_dominant",
+        "negative_definite",
+        "periodic_corners",
+    }
+    assert facts(write_matrix("indefinite.mtx", [[-1, 2], [2, -1]])) == set()
+    (bench.folder / "A.mtx").write_text(BANNER + "2 2 4\n1 2 5\n1 1 1\n2 2 1\n2 2 1\n")
+    assert facts("A.mtx") == {"duplicates", "unsorted_columns"}

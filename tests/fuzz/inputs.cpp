@@ -2,9 +2,10 @@
 #include "bench/plan/lists.hpp"
 #include "bench/plan/shard.hpp"
 #include "bench/run/expected_faults.hpp"
-#include "files/diagonals_file.hpp"
+#include "files/batch_answer.hpp"
+#include "files/diagonals_read.hpp"
 #include "files/matrix_facts.hpp"
-#include "files/plain_numbers.hpp"
+#include "files/system_files.hpp"
 #include "tests/fuzz/scratch_file.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming): the name is libFuzzer's.
@@ -13,13 +14,16 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const std::string_view text(data, size);
   const std::string path = file_of(text);
   may_refuse([&] {
-    const SparseMatrix matrix = read_matrix_market(path).matrix;
+    const SparseMatrix matrix = read_matrix(path).matrix;
     facts_of(matrix);
     if (matrix.rows == matrix.cols) structure_of(matrix);
   });
-  may_refuse([&] { read_vectors(path, 2, "b"); });
+  may_refuse([&] { read_vectors(path, {VectorsWanted::b, 3}); });
+  may_refuse([&] { read_vectors(path, {VectorsWanted::x, 3, 1, true, ValueType::f32}); });
+  may_refuse([&] { read_diagonals(path, {}); });
   may_refuse([&] {
-    const DiagonalsFile file = read_diagonals(path, {.n = 2, .layout = Layout::interleaved});
+    DiagonalsFile file = read_diagonals(path, {.n = 3, .layout = Layout::interleaved});
+    move_misplaced_padding(file);
     refuse_non_finite(file, path);
     Problem problem;
     fill_from_diagonals(problem, file);

@@ -108,7 +108,7 @@ SparseMatrix random_matrix(const Banner& banner, Random random) {
   for (CsrIndex row = 0; row < n; ++row) {
     for (CsrIndex column = 0; column <= row; ++column) {
       Complex value = random.value(banner.field == Field::complex);
-      if (banner.field == Field::integer) value = static_cast<double>(random.below(1LL << 50));
+      if (is_integer(banner.field)) value = static_cast<double>(random.below(1LL << 50));
       if (banner.field == Field::pattern) value = 1;
       Complex mirror = banner.symmetry == Symmetry::hermitian ? std::conj(value) : value;
       if (banner.symmetry == Symmetry::skew_symmetric) mirror = -value;

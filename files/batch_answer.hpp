@@ -1,0 +1,17 @@
+// The answer to a batch of diagonals, from a file of any format.
+#pragma once
+
+#include "files/diagonals_file.hpp"
+
+namespace solverbench {
+
+struct BatchAnswer {
+  std::vector<Complex> x;         ///< One system after another.
+  std::optional<ValueType> type;  ///< Where the file fixes the precision.
+  std::vector<std::string> notes;
+};
+
+/// x for the file's batch, in its layout. Raw binary is in `type`. Throws InputError.
+BatchAnswer read_batch_answer(const std::string& path, const DiagonalsFile& file, ValueType type);
+
+}  // namespace solverbench

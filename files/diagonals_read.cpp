@@ -1,0 +1,234 @@
+#include "files/diagonals_read.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <functional>
+
+#include "core/errors.hpp"
+#include "files/binary_reader.hpp"
+#include "files/file_format.hpp"
+#include "files/npy_file.hpp"
+#include "files/number_table.hpp"
+#include "files/table_names.hpp"
+
+namespace solverbench {
+namespace {
+
+/// Ways in which a binary file could be read, each without its numbers.
+using Readings = std::vector<DiagonalsFile>;
+
+std::optional<Family> family_with_arrays(Index count) {
+  for (const Family family : families_where(is_banded)) {
+    if (band_of(family).diagonals() + 1 == count) return family;
+  }
+  return std::nullopt;
+}
+
+std::pair<Index, Layout> n_and_layout(const DiagonalsFlags& flags) {
+  if (!flags.n) throw InputError("--diagonals needs --n with one number: the rows of each system");
+  if (!flags.layout) throw InputError("--diagonals needs --layout=strided or interleaved");
+  return {*flags.n, *flags.layout};
+}
+
+void settle_columns(NumberTable& table, Index n) {
+  const auto can_be_paired = [&] {
+    return table.has_pairs_of_real_columns() && family_with_arrays(table.columns / 2);
+  };
+  if (table.names.empty() && table.leading_integers == 2 && table.columns > 2 &&
+      (table.counts_rows(0, n) || table.counts_rows(1, n))) {
+    table.fail(
+        "the first two columns seem to number the systems and the rows; delete them, or name the "
+        "columns in a first line such as 'system row dl d du b'");
+  }
+  if (!family_with_arrays(table.columns) && !can_be_paired() && table.columns > 1 &&
+      table.counts_rows(0, n)) {
+    table.drop_index_column();
+  }
+  if (!family_with_arrays(table.columns) && can_be_paired()) table.pair_columns();
+}
+
+DiagonalsFile diagonals_from_table(const std::string& path, const DiagonalsFlags& flags) {
+  const auto [n, layout] = n_and_layout(flags);
+  NumberTable table = read_number_table(path);
+  table.require_even_lines();
+  settle_columns(table, n);
+  const std::optional<Family> family = family_with_arrays(table.columns);
+  if (!family) {
+    table.fail(
+        fmt::format("a line holds {} numbers, but needs 4 (dl d du b) or 6 (ds dl d du dw b), or "
+                    "twice as many for real and imaginary parts",
+                    table.columns));
+  }
+  order_named_diagonals(table, band_of(*family));
+  const Index lines = table.rows();
+  if (lines % n != 0 || flags.batch.value_or(lines / n) != lines / n) {
+    table.fail(fmt::format("its {} lines do not make {} systems of --n={} rows{}", lines,
+                           flags.batch ? std::to_string(*flags.batch) : "whole", n,
+                           table.hint_for_count(lines % n == 1 ? 1 : -1)));
+  }
+  return {*family,
+          {n, lines / n},
+          layout,
+          std::nullopt,
+          false,
+          std::move(table.numbers),
+          std::move(table.notes)};
+}
+
+/// The readings in which the ends of the diagonals are zero, or the only one, with their numbers.
+Readings likely_among(Readings readings, const std::function<Values(const DiagonalsFile&)>& load) {
+  Readings likely;
+  for (DiagonalsFile& file : readings) {
+    file.numbers = load(file);
+    if (readings.size() == 1 || count_nonzero_ends(file) == 0) likely.push_back(std::move(file));
+    file.numbers = {};
+  }
+  return likely;
+}
+
+/// With `short_diagonals`, each holds only its elements inside the matrix, as LAPACK's do.
+Readings raw_readings(Index bytes, const DiagonalsFlags& flags, bool short_diagonals) {
+  const auto [n, layout] = n_and_layout(flags);
+  const std::vector real_types{ValueType::f32, ValueType::f64};
+  Readings readings;
+  for (const ValueType type : flags.types.empty() ? real_types : flags.types) {
+    for (const Family family : families_where(is_banded)) {
+      DiagonalsFile file{family, {n}, layout, type, true};
+      const Band band = band_of(family);
+      Index elements = file.arrays() * n;
+      for (Index offset = -band.lower; offset <= band.upper && short_diagonals; ++offset) {
+        elements -= std::min(n, std::abs(offset));
+      }
+      file.shape.batch = bytes / (elements * size_of(type));
+      if (bytes > 0 && bytes % (elements * size_of(type)) == 0 &&
+          flags.batch.value_or(file.shape.batch) == file.shape.batch) {
+        readings.push_back(std::move(file));
+      }
+    }
+  }
+  return readings;
+}
+
+DiagonalsFile diagonals_from_raw(const std::string& path, const DiagonalsFlags& flags) {
+  const Index bytes = raw_bytes(path);
+  const Readings readings = raw_readings(bytes, flags, false);
+  const bool fits_short_diagonals = !raw_readings(bytes, flags, true).empty();
+  constexpr const char* padding_remedy =
+      "the off-diagonals seem to have n − 1 elements, as LAPACK's do; pad each to n, with a zero "
+      "before dl and one after du";
+  if (readings.empty()) {
+    throw InputError(fmt::format(
+        "{}: its {} bytes of raw binary are not 4 or 6 arrays of whole systems of {} rows; {}",
+        path, bytes, n_and_layout(flags).first,
+        fits_short_diagonals
+            ? padding_remedy
+            : "check --n, --batch and --type, and in Fortran write with access='stream'"));
+  }
+  Readings likely = likely_among(
+      readings, [&](const DiagonalsFile& file) { return read_raw(path, file.type.value()); });
+  // Five diagonals pass for three, since the outer ones have zero ends too; three never for five.
+  if (likely.size() == 2 && likely[0].type == likely[1].type) return std::move(likely.back());
+  const bool may_be_short =
+      fits_short_diagonals && !flags.batch && (likely.empty() || count_nonzero_ends(likely[0]) > 0);
+  if (likely.size() == 1 && !may_be_short) return std::move(likely.front());
+  std::vector<std::string> choices;
+  for (const DiagonalsFile& file : readings) {
+    choices.push_back(fmt::format("--type={} --batch={} for {} diagonals",
+                                  name_of(file.type.value()), file.shape.batch, file.arrays() - 1));
+  }
+  throw InputError(fmt::format(
+      "{}: {}; {}give {}", path,
+      may_be_short ? padding_remedy : "raw binary of this size can be read in several ways",
+      may_be_short ? "if they have n already, " : "", fmt::join(choices, ", or ")));
+}
+
+/// The arrays lie along the first axis, as numpy.stack puts them, or along the last.
+Readings npy_readings(const NpyArray& array, const DiagonalsFlags& flags) {
+  Readings readings;
+  const std::vector<Index>& shape = array.shape;
+  if (shape.size() != 2 && shape.size() != 3) return readings;
+  for (const bool first : {true, false}) {
+    const std::optional<Family> family = family_with_arrays(first ? shape.front() : shape.back());
+    if (!family) continue;
+    const Index* sizes = &shape[first ? 1 : 0];
+    const auto add = [&](Layout layout, Index n, Index batch) {
+      readings.push_back({*family, {n, batch}, layout, array.type, first});
+    };
+    if (shape.size() == 2) {
+      add(flags.layout.value_or(Layout::strided), sizes[0], 1);
+    } else {
+      add(Layout::strided, sizes[1], sizes[0]);
+      add(Layout::interleaved, sizes[0], sizes[1]);
+    }
+  }
+  return readings;
+}
+
+std::string flags_text(const Readings& readings) {
+  std::vector<std::string> choices;
+  for (const DiagonalsFile& file : readings) {
+    choices.push_back(fmt::format("--layout={} --n={} --batch={}", name_of(file.layout),
+                                  file.shape.n, file.shape.batch));
+  }
+  return fmt::to_string(fmt::join(choices, ", or "));
+}
+
+DiagonalsFile diagonals_from_npy(const std::string& path, const DiagonalsFlags& flags) {
+  const NpyArray array = read_npy(path);
+  if (array.type && !flags.types.empty() && flags.types != std::vector{*array.type}) {
+    throw InputError(
+        fmt::format("--type: {} holds {}, so leave --type out", path, name_of(*array.type)));
+  }
+  const Readings possible = npy_readings(array, flags);
+  if (possible.empty()) {
+    throw InputError(
+        fmt::format("{}: the array has the shape {}, but needs (4, batch, n) or (4, n, batch), as "
+                    "from numpy.stack([dl, d, du, b]), or 6 in place of 4",
+                    path, array.shape_text()));
+  }
+  Readings readings = possible;
+  std::erase_if(readings, [&](const DiagonalsFile& file) {
+    return flags.n.value_or(file.shape.n) != file.shape.n ||
+           flags.batch.value_or(file.shape.batch) != file.shape.batch ||
+           flags.layout.value_or(file.layout) != file.layout;
+  });
+  if (readings.empty()) {
+    throw InputError(
+        fmt::format("{}: --n, --batch or --layout disagrees with the shape {}, which means {}",
+                    path, array.shape_text(), flags_text(possible)));
+  }
+  Readings likely = likely_among(readings, [&](const DiagonalsFile&) { return array.numbers; });
+  if (likely.size() == 1) return std::move(likely.front());
+  const auto is_like_first = [&](const DiagonalsFile& file) {
+    return file.shape == readings[0].shape && file.layout == readings[0].layout;
+  };
+  if (!std::all_of(readings.begin(), readings.end(), is_like_first)) {
+    throw InputError(fmt::format("{}: the shape {} can be read in several ways; give {}", path,
+                                 array.shape_text(), flags_text(readings)));
+  }
+  DiagonalsFile& file = readings.front();
+  file.numbers = array.numbers;
+  file.notes.push_back(path + ": the diagonals and b were taken to lie along the first axis");
+  return std::move(file);
+}
+
+}  // namespace
+
+DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flags) {
+  switch (format_of(path)) {
+    case FileFormat::table:
+      return diagonals_from_table(path, flags);
+    case FileFormat::raw:
+      return diagonals_from_raw(path, flags);
+    case FileFormat::npy:
+      return diagonals_from_npy(path, flags);
+    case FileFormat::matrix_market:
+    case FileFormat::petsc:
+      break;
+  }
+  throw InputError(
+      fmt::format("--diagonals: {} is a Matrix Market or PETSc file; give it with --matrix", path));
+}
+
+}  // namespace solverbench

@@ -1,0 +1,20 @@
+// A batch of diagonals, from a table, a .npy array or raw binary.
+#pragma once
+
+#include "files/diagonals_file.hpp"
+
+namespace solverbench {
+
+/// What the flags say of the file. Only a .npy file can do without n and the layout.
+struct DiagonalsFlags {
+  std::optional<Index> n;
+  std::optional<Layout> layout;
+  std::optional<Index> batch;
+  std::vector<ValueType>
+      types;  ///< Those that a binary file may be in. Raw binary is real by default.
+};
+
+/// Throws InputError, and asks for a flag where the file could be read in two ways.
+DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flags);
+
+}  // namespace solverbench
