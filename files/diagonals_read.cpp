@@ -216,6 +216,7 @@ DiagonalsFile diagonals_from_npy(const std::string& path, const DiagonalsFlags& 
 }  // namespace
 
 DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flags) {
+  if (extension_of(path) != ".npy") n_and_layout(flags);  // Bad usage is named before a bad file.
   switch (format_of(path)) {
     case FileFormat::table:
       return diagonals_from_table(path, flags);

@@ -38,6 +38,14 @@ bool has_only_decimal_commas(std::string_view line, bool expected) {
 
 }  // namespace
 
+std::size_t start_of_comment(std::string_view line) {
+  const std::size_t start = std::min(line.size(), line.find_first_of("#%"));
+  for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (line.substr(start).starts_with(error)) return line.size();
+  }
+  return start;
+}
+
 bool replace_decimal_commas(std::string& line, bool expected) {
   if (line.find(',') == nowhere || line.find('(') != nowhere) return false;
   const bool are_all_decimal = has_only_decimal_commas(line, expected);
@@ -80,7 +88,7 @@ void split_cells(std::string_view line, std::vector<std::string_view>& cells) {
     }
     at = end;
   }
-  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  if (cell_is_due && !cells.empty()) cells.emplace_back();
 }
 
 std::vector<std::string> split_names(std::string_view line) {
@@ -97,7 +105,6 @@ std::vector<std::string> split_names(std::string_view line) {
     }
     first = at + 1;
   }
-  while (!names.empty() && names.back().empty()) names.pop_back();
   return names;
 }
 

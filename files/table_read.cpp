@@ -76,7 +76,7 @@ class TableReader {
 
  private:
   void read_line(std::string& line) {
-    const std::size_t comment = std::min(line.size(), line.find_first_of("#%"));
+    const std::size_t comment = start_of_comment(line);
     if (real_.empty() && comment < line.size() && line.find_first_not_of(" \t") == comment &&
         !table_.heading_line) {
       table_.names = split_names(std::string_view(line).substr(comment + 1));
@@ -92,18 +92,36 @@ class TableReader {
     line.erase(0, without_label(line).data() - line.data());
     read_commas(line);
     split_cells(line, cells_);
+    drop_empty_ends();
     if (!cells_.empty() && !cells_[0].empty()) has_empty_first_column_ = false;
     for (std::size_t k = 0; k < cells_.size(); ++k) read_cell(k);
     if (!pair_ && on_line_ > 0) end_line();
   }
 
+  /// Spreadsheets end lines with spare delimiters, but an empty cell under a name is a missing
+  /// value.
+  void drop_empty_ends() {
+    const bool is_blank =
+        std::all_of(cells_.begin(), cells_.end(), [](auto cell) { return cell.empty(); });
+    const auto is_named = [&](std::size_t k) {
+      return !is_blank && table_.has_heading_of_columns() && k < table_.names.size() &&
+             !table_.names[k].empty();
+    };
+    while (!cells_.empty() && cells_.back().empty() && !is_named(cells_.size() - 1))
+      cells_.pop_back();
+  }
+
   bool is_heading(std::string_view line) {
     const std::string_view rest = without_label(line);
     split_cells(rest, cells_);
+    drop_empty_ends();
     const auto first =
         std::find_if(cells_.begin(), cells_.end(), [](auto cell) { return !cell.empty(); });
     if (first == cells_.end()) return false;
-    if (is_a_word(*first)) return true;
+    // Under a heading, a word among numbers is a bad cell.
+    const bool is_data = table_.heading_line && cells_.size() > 1 &&
+                         cells_.size() == table_.names.size() && parse_number(cells_.back());
+    if (is_a_word(*first)) return !is_data;
     // A size, such as "n = 8".
     if (rest.data() != line.data()) {
       return cells_.size() == 1 && is_written_whole(*first) &&
@@ -238,6 +256,8 @@ class TableReader {
   }
 
   void apply_names() {
+    while (std::ssize(table_.names) > table_.columns && table_.names.back().empty())
+      table_.names.pop_back();
     // R, and pandas with tabs or spaces, give the index no cell in the heading.
     if (std::ssize(table_.names) == table_.columns - 1 && table_.heading_line &&
         table_.leading_integers > 0 && table_.counts_rows(0, table_.rows())) {

@@ -68,6 +68,9 @@ REAL_WRITERS = {
     ),
     "german.csv": lambda name, v: pandas.DataFrame({"b": v}).to_csv(name, sep=";", decimal=","),
     "excel.csv": lambda name, v: pandas.DataFrame({"b": v}).to_csv(name, decimal=",", index=False),
+    "index_last.csv": lambda name, v: pandas.DataFrame({"b": v, "": range(N)}).to_csv(
+        name, index=False
+    ),
     "tabs.tsv": lambda name, v: pandas.DataFrame({"b": v}).to_csv(name, sep="\t"),
 }
 COMPLEX_WRITERS = {
@@ -91,6 +94,11 @@ def test_a_vector_reads_as_the_clean_one_does(bench, imaginary, name):
     found = passes(bench(*CHECK, f"--b={name}", "--x=x.mtx"))
     assert found["notes"] == []
     assert found["residual_ratio"] < 5
+
+
+def test_an_empty_cell_is_a_missing_value(bench):
+    pandas.DataFrame({"b": [*system()[1][1:], numpy.nan]}).to_csv("b.csv")
+    assert bench("--matrix=A.mtx", "--b=b.csv").refused("b.csv:9", "missing or not finite")
 
 
 def test_a_line_may_be_of_any_length(bench):
@@ -133,6 +141,8 @@ REFUSED = {
     ),
     "wide.txt": (lambda name, v: pandas.Series(v).to_csv(name, encoding="utf-16"), "iconv"),
     "short.txt": (lambda name, v: write(name, numpy.array2string(v, threshold=4)), "not printed"),
+    "error.csv": (lambda name, v: write(name, "b\n1.5\n#DIV/0!\n"), "3: '#DIV/0!' is not a number"),
+    "word.csv": (lambda name, v: write(name, "b1,b2\nn/a,1.5\n"), "2: 'n/a' is not a number"),
     "raw.bin": (lambda name, v: v.tofile(name), "--type"),
     "raw.txt": (lambda name, v: numpy.arange(8.0).tofile(name), "name it .bin"),
     "text.bin": (numpy.savetxt, "name it .txt"),
