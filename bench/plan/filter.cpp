@@ -11,6 +11,35 @@
 namespace solverbench {
 namespace {
 
+/// About a second of work in all, and for each name several times what ".*a.*b" needs.
+constexpr std::int64_t steps_at_first = 100'000'000, steps_for_each_name = 50'000;
+
+struct OutOfSteps {};
+
+/// std::regex backtracks without limit, and compares iterators at every step. This one counts that.
+struct CountingIterator {
+  // NOLINTBEGIN(readability-identifier-naming): the names are the standard's.
+  using iterator_category = std::bidirectional_iterator_tag;
+  using value_type = char;
+  using difference_type = std::ptrdiff_t;
+  using pointer = const char*;
+  using reference = const char&;
+  // NOLINTEND(readability-identifier-naming)
+
+  const char* place = nullptr;
+  std::int64_t* steps_left = nullptr;
+
+  reference operator*() const { return *place; }
+  CountingIterator& operator++() { return *this = {place + 1, steps_left}; }
+  CountingIterator& operator--() { return *this = {place - 1, steps_left}; }
+  CountingIterator operator++(int) { return {place++, steps_left}; }
+  CountingIterator operator--(int) { return {place--, steps_left}; }
+  bool operator==(const CountingIterator& other) const {
+    if (steps_left != nullptr && --*steps_left < 0) throw OutOfSteps();
+    return place == other.place;
+  }
+};
+
 /// Each part of each name, and each tail of a solver's name: gtsv2_nopivot, nopivot.
 std::vector<std::string> words_of(const std::vector<std::string>& names) {
   std::set<std::string> words;
@@ -33,7 +62,10 @@ std::vector<std::string> words_of(const std::vector<std::string>& names) {
 }  // namespace
 
 Filter::Filter(const std::string& text, std::string_view source)
-    : text_(text), negated_(text.starts_with('-')) {
+    : text_(text),
+      source_(source),
+      negated_(text.starts_with('-')),
+      steps_left_(std::make_unique<std::atomic<std::int64_t>>(steps_at_first)) {
   // std::regex recurses on the stack for each part of an expression.
   constexpr std::size_t longest = 8192;
   if (text.size() > longest) {
@@ -53,7 +85,21 @@ Filter::Filter(const std::string& text, std::string_view source)
 }
 
 bool Filter::matches(const std::string& name) const {
-  return text_.empty() || std::regex_search(name, pattern_) != negated_;
+  if (text_.empty()) return true;
+  const std::int64_t before = std::min(steps_left_->load(), steps_at_first);
+  std::int64_t left = before + steps_for_each_name;
+  try {
+    const bool found =
+        std::regex_search(CountingIterator{name.data(), &left},
+                          CountingIterator{name.data() + name.size(), &left}, pattern_);
+    *steps_left_ += left - before;
+    return found != negated_;
+  } catch (const OutOfSteps&) {
+    throw InputError(
+        fmt::format("{}: '{}' would take too long to match; avoid a repetition inside another, as "
+                    "in (.*)*, and use fewer .*",
+                    source_, printable(shortened(text_, 80))));
+  }
 }
 
 void Filter::refuse_for_matching_nothing(const std::vector<std::string>& names,

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <atomic>
+#include <cstdint>
+#include <memory>
 #include <regex>
 #include <string>
 #include <vector>
@@ -13,6 +16,7 @@ class Filter {
   /// Throws InputError for a bad expression, and names its `source`.
   explicit Filter(const std::string& text, std::string_view source = "--filter");
 
+  /// Throws InputError once the expression has taken far more steps than any usual one would.
   bool matches(const std::string& name) const;
 
   /// Throws an InputError with the hint, or else with the nearest part of one of `names`.
@@ -20,9 +24,10 @@ class Filter {
                                                 std::string hint = "") const;
 
  private:
-  std::string text_;
+  std::string text_, source_;
   bool negated_;
   std::regex pattern_;
+  std::unique_ptr<std::atomic<std::int64_t>> steps_left_;
 };
 
 }  // namespace solverbench

@@ -11,6 +11,19 @@ def shapes(bench, *flags):
     return [name.split("/", 4)[4] for name in bench.names(LAPACK, *flags)]
 
 
+@pytest.mark.parametrize(
+    "pattern", ["(.*)*X", "(.*.*.*)+X", ".*.*.*.*.*.*.*X", "(|){50}X", "(.|.)*X"]
+)
+@pytest.mark.unsanitized
+def test_a_filter_that_would_take_minutes_is_refused(bench, pattern):
+    assert bench("--list", f"--filter={pattern}").refused("--filter", "too long to match")
+
+
+@pytest.mark.unsanitized
+def test_a_filter_with_several_wildcards_is_not_refused(bench):
+    assert bench.names("--suite=full", "--filter=.*(gtsv|gpsv).*f64.*n:1025.*")
+
+
 def test_names_are_unique_and_of_the_stable_form(bench):
     names = bench.names("--suite=full")
     assert len(names) == len(set(names))
