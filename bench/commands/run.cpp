@@ -96,7 +96,7 @@ ExitStatus worse(ExitStatus first, ExitStatus second) {
 
 ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunOptions& options,
                     const Catalog& catalog, Supervisor& supervisor, const Invocation& invocation) {
-  const ExpectedFaults expected(options.expect);
+  const ExpectedFaults expected(options.expect, catalog);
   const std::optional<Report> base = read_baseline(options, whole, plan);
   refuse_to_overwrite_inputs(options, whole);
   Context context = make_context(options, whole, catalog, invocation);

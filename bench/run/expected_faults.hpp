@@ -5,16 +5,17 @@
 #include <vector>
 
 #include "bench/plan/filter.hpp"
+#include "core/description.hpp"
 #include "core/record.hpp"
 
 namespace solverbench {
 
 /// Each line of the file is a regular expression for case names, and after a space the reason.
-/// `#` begins a line of comment.
+/// The reason may go on in indented lines. `#` begins a line of comment.
 class ExpectedFaults {
  public:
   /// An empty path lists nothing. Throws InputError.
-  explicit ExpectedFaults(const std::string& path);
+  ExpectedFaults(const std::string& path, const Catalog& catalog);
 
   /// Turns a failure that is listed into a known fault.
   void apply(const std::string& name, Verdict& verdict) const;

@@ -126,3 +126,15 @@ def test_the_floating_point_mode_of_a_plugin_reaches_no_other_solver(bench, writ
     assert run.status == 0
     assert measures(run) == alone
     assert [status for _, status, _ in alone] == ["pass"] * 4
+
+
+def test_a_wrapped_reason_excuses_nothing(faulty):
+    def run(text):
+        (faulty.folder / "known.txt").write_text(text)
+        return faulty.run("--filter=faulty_nan/f64", "--n=8", "--expect=known.txt")
+
+    for rest in ("a block", "-1 rows", "faulty_nan alone", "/ 2", "f64"):
+        assert run(f"faulty_nan/.*/n:1025/  too wide for\n  {rest}\n").status == 1
+    assert run("faulty_nan/.*/n:1025/  too wide for\na block\n").refused("known.txt:2", "indent")
+    (case,) = run("other/  why\n  faulty_nan  too wide for\n    a block\n").cases
+    assert (case["status"], case["listed_fault"]) == ("known_fault", "too wide for a block")

@@ -29,7 +29,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     fill_from_diagonals(problem, file);
   });
   may_refuse([&] { read_batch_answer(path, {Family::gtsv, {2, 2}}, ValueType::c64); });
-  may_refuse([&] { const ExpectedFaults expected(path); });
+  may_refuse([&] { const ExpectedFaults expected(path, {}); });
   may_refuse([&] { parse_sizes("--n", text); });
   may_refuse([&] { parse_types("--type", text); });
   may_refuse([&] { parse_percent("--threshold", text); });
