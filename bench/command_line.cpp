@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
+#include <span>
 
 #include "bench/flags.hpp"
 #include "bench/process/worker.hpp"
@@ -86,6 +87,42 @@ void refuse_leftovers(const CLI::App& app) {
       fmt::format("unknown argument '{}'{}", printable(name), did_you_mean(name, known)));
 }
 
+/// Moves each flag that stands before a subcommand to after it, if the subcommand has that flag.
+std::vector<std::string> with_flags_after_command(const CLI::App& app,
+                                                  const std::vector<std::string>& words) {
+  const auto name_of_flag = [](const std::string& word) { return word.substr(0, word.find('=')); };
+  std::vector<std::span<const std::string>> flags;  // Each with its value.
+  const CLI::App* command = nullptr;
+  auto next = words.begin();
+  while (next != words.end() && next->starts_with("--")) {
+    const CLI::Option* option = app.get_option_no_throw(*next);
+    const bool value_follows =
+        option != nullptr && option->get_items_expected_min() > 0 && next + 1 != words.end();
+    next += std::ssize(flags.emplace_back(next, value_follows ? 2 : 1));
+  }
+  for (const CLI::App* known : app.get_subcommands({})) {
+    if (next != words.end() && known->get_name() == *next) command = known;
+  }
+  if (command == nullptr) return words;
+  std::vector<std::string> before;
+  std::vector<std::string> after{*next};
+  for (const auto& flag : flags) {
+    const std::string name = name_of_flag(flag[0]);
+    const bool is_repeated =
+        std::any_of(next, words.end(), [&](auto& word) { return name_of_flag(word) == name; });
+    const bool applies = command->get_option_no_throw(name) != nullptr && !is_repeated;
+    std::vector<std::string>& place = applies ? after : before;
+    place.insert(place.end(), flag.begin(), flag.end());
+    if (!applies && name != "--version" && app.get_option_no_throw(name) != nullptr) {
+      fmt::print(stderr, "bench: {} before '{}' is ignored, because {}\n", name, *next,
+                 is_repeated ? "it is given again after it" : "that command has no such flag");
+    }
+  }
+  before.insert(before.end(), after.begin(), after.end());
+  before.insert(before.end(), next + 1, words.end());
+  return before;
+}
+
 int dispatch(const Invocation& invocation, const Catalog& catalog) {
   CLI::App app("Tells whether a GPU linear solver is right, and how fast it is.", "bench");
   app.allow_extras()->require_subcommand(0, 1);
@@ -96,7 +133,7 @@ int dispatch(const Invocation& invocation, const Catalog& catalog) {
   app.footer(fmt::format(help_footer, invocation.program, recipes_text()));
 
   std::vector<std::string> reversed;
-  for (const std::string& word : invocation.arguments) {
+  for (const std::string& word : with_flags_after_command(app, invocation.arguments)) {
     // CLI11 would give "--label=" the next argument as its value, as when a variable is unset.
     const bool is_empty_value = word.starts_with("--") && word.find('=') == word.size() - 1;
     reversed.insert(reversed.begin(), is_empty_value ? word.substr(0, word.size() - 1) : word);
