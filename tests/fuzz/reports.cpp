@@ -21,8 +21,9 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     comparison_markdown(comparison);
     comparison_json(comparison);
     History history;
-    for (const char* run : {"first", "second"}) history.add(report, run);
+    for (const char* run : {"1", "2", "3", "4", "5"}) history.add(report, run);
     history.steps(5);
+    history.drifts(5);
   });
   return 0;
 }
