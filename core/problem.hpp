@@ -64,7 +64,8 @@ struct Traits {
   bool tiny_diagonal = false;      ///< All of it is below a thousandth of the largest entry.
   bool tiny_subdiagonal = false;   ///< All below the diagonal is lost beside the largest entry.
   bool extreme_scale = false;      ///< The square of the largest entry leaves the type's range.
-  double largest_entry = 0;        ///< In modulus.
+  bool negated = false;      ///< The user gave −A and −b, and these traits are those of A.
+  double largest_entry = 0;  ///< In modulus.
 };
 
 /// The index type of every library that takes a sparse matrix.

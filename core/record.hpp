@@ -50,6 +50,8 @@ struct Result {
   std::optional<Index> least_bytes;  ///< What the floor is made from.
   std::optional<Index> workspace_bytes;
   std::optional<double> gpu_clock_mhz;  ///< Measured right after the last timed sample.
+  /// The solver needs a dominant matrix and this is none, so a pass says nothing of other values.
+  bool lacks_dominance = false;
   /// Whether the answers for b and −b were each other's negation, bit for bit.
   std::optional<bool> repeatable;
   /// Whether a failure came back in a fresh process, where that was tried.

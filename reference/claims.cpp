@@ -7,14 +7,14 @@ namespace solverbench {
 namespace {
 
 template <class T>
-bool has_positive_diagonal(const Problem& problem, Index system) {
-  bool positive = problem.traits.full_diagonal;
-  for (Index row = 0; row < problem.key.shape.n && positive; ++row) {
+bool has_diagonal_of_sign(double sign, const Problem& problem, Index system) {
+  bool agrees = problem.traits.full_diagonal;
+  for (Index row = 0; row < problem.key.shape.n && agrees; ++row) {
     for_each_entry<T>(problem, system, row, [&](Index column, T value) {
-      if (column == row && std::real(value) <= 0) positive = false;
+      if (column == row && sign * std::real(value) <= 0) agrees = false;
     });
   }
-  return positive;
+  return agrees;
 }
 
 }  // namespace
@@ -23,7 +23,7 @@ template <class T>
 bool Claims::find_definiteness() {
   Traits& traits = problem_.traits;
   for (Index system = 0; system < problem_.matrices; ++system) {
-    if (!has_positive_diagonal<T>(problem_, system)) return false;
+    if (!has_diagonal_of_sign<T>(1, problem_, system)) return false;
   }
   // With dominance it is definite or singular, and the reference tells which.
   if (traits.dominant) return traits.positive_definite = true;
@@ -59,6 +59,12 @@ std::optional<std::string> Claims::why_refused(const Description& solver) {
     if (!fits_[*limit]) return "the solver's factors would fill in too much to be timed";
   }
   return std::nullopt;
+}
+
+bool may_be_negative_definite(const Problem& problem) {
+  return problem.traits.hermitian && with_type(problem.key.type, [&]<class T>(T) {
+           return has_diagonal_of_sign<T>(-1, problem, 0);
+         });
 }
 
 std::optional<Cause> why_not_promised(const Problem& problem, const Description& solver) {

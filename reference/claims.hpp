@@ -26,6 +26,9 @@ class Claims {
   std::map<FillInLimit, bool> fits_;
 };
 
+/// Whether it is Hermitian, with a negative diagonal.
+bool may_be_negative_definite(const Problem& problem);
+
 /// Whether a wrong answer would break a promise of the solver's. If not, says why not.
 std::optional<Cause> why_not_promised(const Problem& problem, const Description& solver);
 

@@ -78,7 +78,11 @@ std::optional<std::string> gpu_against_cpu(const Ranking& ranking) {
 
 }  // namespace
 
-std::vector<Advice> advice_for(const Ranking& ranking, Use use) {
+std::vector<Advice> advice_for(const Ranking& all, Use use) {
+  Ranking ranking = all;
+  std::erase_if(ranking, [&](const Record* record) {
+    return use == Use::new_matrices && record->result.lacks_dominance;
+  });
   const Record* once = best(ranking, {analyze, factor, solve});
   if (once == nullptr) return {};
   std::vector<Advice> leaders{{once, 1}};
@@ -93,17 +97,19 @@ std::vector<std::string> advice_text(const Ranking& ranking) {
   const Record* once = best(ranking, {analyze, factor, solve});
   if (once == nullptr) return {};
   const Advice for_b = advice_for(ranking, Use::repeated_solves).back();
-  const Advice for_values = advice_for(ranking, Use::new_matrices).back();
+  const std::vector<Advice> for_values = advice_for(ranking, Use::new_matrices);
   std::vector<std::string> lines;
-  if (for_b.record == once && for_values.record == once) {
+  if (for_b.record == once && !for_values.empty() && for_values.back().record == once) {
     lines = {"Best for one solve, many right-hand sides and many new matrices: " +
              once->solver_label()};
   } else {
     lines = {"Best for one solve: " + with_time(once, {analyze, factor, solve}),
              "Best for many right-hand sides: " + with_time(for_b.record, {solve}) + " each" +
                  pay_off(for_b, "solves"),
-             "Best for many new matrices: " + with_time(for_values.record, {factor, solve}) +
-                 " each" + pay_off(for_values, "matrices")};
+             "Best for many new matrices: " +
+                 (for_values.empty() ? "none of these, which all need a diagonally dominant matrix"
+                                     : with_time(for_values.back().record, {factor, solve}) +
+                                           " each" + pay_off(for_values.back(), "matrices"))};
   }
   if (const auto line = gpu_against_cpu(ranking)) lines.push_back(*line);
   return lines;

@@ -16,7 +16,8 @@ struct Advice {
 };
 
 /// Each solver that is the best for some count of uses, in order; empty where nothing was timed.
-std::vector<Advice> advice_for(const Ranking& ranking, Use use);
+/// New matrices are not entrusted to a solver that passed without the dominance that it needs.
+std::vector<Advice> advice_for(const Ranking& all, Use use);
 
 /// A line for each use, and one that compares the GPU with the CPU.
 std::vector<std::string> advice_text(const Ranking& ranking);

@@ -43,6 +43,7 @@ void fields(Is<Traits> auto& traits, auto& field) {
   field("tiny_diagonal", traits.tiny_diagonal, UnlessDefault{});
   field("tiny_subdiagonal", traits.tiny_subdiagonal, UnlessDefault{});
   field("extreme_scale", traits.extreme_scale, UnlessDefault{});
+  field("negated", traits.negated, UnlessDefault{});
   field("largest_entry", traits.largest_entry);
 }
 
@@ -91,6 +92,7 @@ void fields(Is<Result> auto& result, auto& field) {
   field("singularity", result.verdict.singularity);
   field("iterations", result.verdict.iterations);
   field("listed_fault", result.verdict.listed_fault);
+  field("lacks_dominance", result.lacks_dominance, UnlessDefault{});
   field("repeatable", result.repeatable);
   field("recurs", result.recurs);
   field("intermittent", result.intermittent, UnlessDefault{});

@@ -144,6 +144,22 @@ std::string doubts_text(const Report& report, bool colour) {
   return text.empty() ? "" : text + '\n';
 }
 
+std::string negation_text(const Report& report, bool colour) {
+  std::vector<const Record*> records;
+  std::set<std::string> matrices;
+  for (const Record& record : report.cases) {
+    if (!record.ran() || !record.result.traits || !record.result.traits->negated) continue;
+    records.push_back(&record);
+    matrices.insert(record.matrix);
+  }
+  if (records.empty()) return "";
+  constexpr std::size_t most_named = 6;
+  return fmt::format(
+      "{} {}\n\n", painted({"note:", Tone::warning}, colour),
+      printable(fmt::format("{} solved −A·x = −b for {}, since A has a negative diagonal",
+                            solvers_text(records, most_named), fmt::join(matrices, ", "))));
+}
+
 /// A fault that has been mended should come off its list, or it could hide a new one.
 std::string absent_faults_text(const Report& report, bool colour) {
   std::map<std::pair<std::string, std::string>, std::map<Status, Index>> faults;
@@ -209,7 +225,7 @@ std::string view_text(const Report& report, const ViewOptions& options) {
               ? rankings_text(report, options)
               : verdicts_text(report, colour);
   text += excuses_text(report, colour) + absent_faults_text(report, colour) +
-          doubts_text(report, colour);
+          doubts_text(report, colour) + negation_text(report, colour);
   for (const Finding& finding : findings_of(report.cases))
     text += finding_text(finding, report, colour);
   return text + totals_text(report, colour);

@@ -17,6 +17,13 @@ void scale_rows(Values& values, Index n, const std::function<float(Index)>& fact
       values);
 }
 
+Problem negation_of(Problem problem) {
+  for (Values* values : {&problem.a, &problem.b})
+    scale_rows(*values, 1, [](Index) { return -1.0F; });
+  problem.traits.negated = true;
+  return problem;
+}
+
 /// `sample` returns what it measured. `afterwards` does not count against the budget.
 Timing time_phase(
     const Settings& settings, Clock clock, const std::function<Nanoseconds()>& sample,
@@ -38,6 +45,19 @@ Workbench::Workbench(Problem problem, Checkpoint checkpoint)
     : problem_(std::move(problem)), checkpoint_(std::move(checkpoint)) {}
 
 Result Workbench::run(const Description& solver, Device& device, const Settings& settings) {
+  const bool negates = solver.needs.positive_definite && !problem_.key.matrix_file.empty() &&
+                       may_be_negative_definite(problem_);
+  if (!negates) return run_as_given(solver, device, settings);
+  if (!negated_) negated_ = std::make_unique<Workbench>(negation_of(problem_), checkpoint_);
+  // The device has room for one stage.
+  stage_.reset();
+  Result result = negated_->run_as_given(solver, device, settings);
+  negated_->stage_.reset();
+  return result;
+}
+
+Result Workbench::run_as_given(const Description& solver, Device& device,
+                               const Settings& settings) {
   Result result{.traits = problem_.traits};
   try {
     solve_and_time(solver, device, settings, result);
@@ -72,6 +92,7 @@ void Workbench::solve_and_time(const Description& solver, Device& device, const 
   trial.run(Round::first, Pace::back_to_back);
   checkpoint_(nullptr);
   result.verdict = trial.judge_answer(problem_, reference_);
+  result.lacks_dominance = why_not_promised(problem_, solver) == Cause::not_dominant;
   result.least_bytes = least_bytes_moved(problem_);
   result.workspace_bytes = trial.workspace_bytes();
   // Before the solver is released, which could hang.

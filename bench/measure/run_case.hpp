@@ -21,10 +21,12 @@ class Workbench {
 
   const Problem& problem() const { return problem_; }
 
-  /// Whatever the solver throws becomes the result's status.
+  /// Whatever the solver throws becomes the result's status. A solver that needs a positive
+  /// definite matrix gets −A and −b, if a user's A may be negative definite.
   Result run(const Description& solver, Device& device, const Settings& settings);
 
  private:
+  Result run_as_given(const Description& solver, Device& device, const Settings& settings);
   void solve_and_time(const Description& solver, Device& device, const Settings& settings,
                       Result& result);
   /// Each returns the verdict of a solve that did not pass, if there is one.
@@ -42,6 +44,7 @@ class Workbench {
   Reference reference_ = make_reference(problem_);
   Claims claims_{problem_};
   std::optional<Stage> stage_;
+  std::unique_ptr<Workbench> negated_;
   /// By the sizes of the arrays, since layouts that move the same bytes take the same time.
   std::map<std::vector<Index>, std::map<Phase, Timing>> transfers_;
 };

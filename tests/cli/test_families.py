@@ -5,6 +5,7 @@ import re
 import struct
 
 import pytest
+from conftest import plugin
 
 PENTADIAGONAL = [[1, 8, 13, 0], [5, 2, 9, 14], [11, 6, 3, 10], [0, 12, 7, 4]]
 GENERAL = [[1, 0, 2, 3], [0, 4, 0, 0], [5, 0, 6, 7], [0, 8, 0, 9]]
@@ -176,3 +177,29 @@ def test_every_gpu_solver_passes_a_case_of_the_quick_suite(bench, gpu):
     assert run.status == 0
     built = {case["solver"] for case in run.cases if case["status"] != "skipped"}
     assert {case["solver"] for case in run.cases if case["status"] == "pass"} == built
+
+
+def test_definite_solvers_run_on_the_negation_of_a_negative_definite_file(bench, write_matrix):
+    flags = ("--matrix=A.mtx", "--b=b.mtx", "--filter=eigen_(cg|sparse_lu)/f64")
+    write_matrix("b.mtx", [[1], [2], [3]])
+    write_matrix("A.mtx", [[-2, 1.5, 0], [1.5, -2.5, 1.5], [0, 1.5, -2]])
+    run = bench.run(*flags)
+    assert run.statuses() == {"eigen_sparse_lu": "pass", "eigen_cg": "pass"}
+    assert "eigen_cg solved −A·x = −b for A" in run.out
+    write_matrix("A.mtx", [[-1, 2, 0], [2, -1, 2], [0, 2, -1]])
+    run = bench.run(*flags)
+    assert (run.statuses()["eigen_cg"], "−A" in run.out) == ("unsupported", False)
+
+
+def test_a_pass_without_dominance_is_not_advised_for_new_matrices(bench, write_matrix):
+    def advised(diagonal, solvers):
+        rows = [[{0: diagonal, 1: 2, -1: 1}.get(j - i, 0) for j in range(4)] for i in range(4)]
+        flags = (plugin("c_thomas"), f"--filter=gtsv/({solvers})/f64")
+        assert bench.run(*flags, "--matrix", write_matrix("A.mtx", rows)).status == 0
+        advice = json.loads(bench("show", "r.json", "--format=json").out)["advice"]
+        return {entry["solver"] for entry in advice if entry["use"] == "new_matrices"}
+
+    assert advised(4, "c_thomas") == {"c_thomas"}
+    assert advised(2.9, "c_thomas|lapack_gtsv") == {"lapack_gtsv"}
+    assert advised(2.9, "c_thomas") == set()
+    assert "new matrices: none of these" in bench("show", "r.json").out
