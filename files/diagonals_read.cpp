@@ -81,8 +81,11 @@ Readings likely_among(Readings readings, const std::function<Values(const Diagon
   Readings likely;
   for (DiagonalsFile& file : readings) {
     file.numbers = load(file);
-    if (readings.size() == 1 || count_nonzero_ends(file) == 0) likely.push_back(std::move(file));
-    file.numbers = {};
+    if (readings.size() == 1 || count_nonzero_ends(file) == 0) {
+      likely.push_back(std::move(file));
+    } else {
+      file.numbers = {};
+    }
   }
   return likely;
 }
