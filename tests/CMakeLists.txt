@@ -8,6 +8,7 @@ add_executable(unit-tests
   unit/judge_test.cpp
   unit/known_fault_test.cpp
   unit/krylov_test.cpp
+  unit/launcher_test.cpp
   unit/layout_test.cpp
   unit/matrix_market_test.cpp
   unit/placement_test.cpp
