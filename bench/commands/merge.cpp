@@ -12,8 +12,10 @@ namespace solverbench {
 
 ExitStatus merge_command(const MergeOptions& options) {
   for (const std::string& part : options.parts) {
-    if (std::error_code absent; std::filesystem::equivalent(part, options.out, absent)) {
-      throw InputError(fmt::format("--out: {} is one of the parts", options.out));
+    for (const std::string& file : {part, part + partial_suffix}) {
+      if (std::error_code absent; std::filesystem::equivalent(file, options.out, absent)) {
+        throw InputError(fmt::format("--out: {} is one of the parts", options.out));
+      }
     }
   }
   const WriteLock lock(options.out);

@@ -71,6 +71,7 @@ def test_a_new_run_keeps_the_cases_of_a_killed_one(bench, start_stuck):
         assert f"r.json.{number}.partial" in bench.run(*SHORT).err
     for number in (1, 2):
         assert "3 pass" in bench("show", f"r.json.{number}.partial").out
+    assert bench("merge", "r.json.1", "--out=r.json.1.partial").refused("one of the parts")
 
 
 def test_one_report_has_one_writer(bench, start_stuck):
