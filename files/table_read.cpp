@@ -99,13 +99,15 @@ class TableReader {
   }
 
   /// Spreadsheets end lines with spare delimiters, but an empty cell under a name is a missing
-  /// value.
+  /// value. A title with a comma looks like names, so an earlier line or an index must bear the
+  /// column out.
   void drop_empty_ends() {
     const bool is_blank =
         std::all_of(cells_.begin(), cells_.end(), [](auto cell) { return cell.empty(); });
     const auto is_named = [&](std::size_t k) {
       return !is_blank && table_.has_heading_of_columns() && k < table_.names.size() &&
-             !table_.names[k].empty();
+             !table_.names[k].empty() &&
+             (std::cmp_less(k, table_.columns) || table_.names[0].empty());
     };
     while (!cells_.empty() && cells_.back().empty() && !is_named(cells_.size() - 1))
       cells_.pop_back();

@@ -61,6 +61,9 @@ REAL_WRITERS = {
     "labels.txt": lambda name, v: write(
         name, "n = 8\n" + "".join(f"x({k}) = {e!r}\n" for k, e in enumerate(v.tolist()))
     ),
+    "title.csv": lambda name, v: numpy.savetxt(
+        name, v, "%.17g,", header="Run 3, step 5", comments=""
+    ),
     "series.csv": lambda name, v: pandas.Series(v).to_csv(name),
     "named.csv": lambda name, v: pandas.DataFrame({"b": v}).to_csv(name, index=False),
     "quoted.csv": lambda name, v: pandas.DataFrame({"b": v}).to_csv(
