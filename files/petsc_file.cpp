@@ -138,6 +138,18 @@ class PetscReader {
 
 bool has_petsc_magic(std::string_view start) { return integer_width(start).has_value(); }
 
+bool may_be_symmetric_half(const SparseMatrix& matrix) {
+  Index block = 1;  // The blocks on the diagonal are saved whole.
+  matrix.for_each(
+      [&](Index row, Index column, Complex) { block = std::max(block, row - column + 1); });
+  bool has_upper = false, has_lower = false;
+  matrix.for_each([&](Index row, Index column, Complex) {
+    has_upper = has_upper || column / block > row / block;
+    has_lower = has_lower || column / block < row / block;
+  });
+  return matrix.rows == matrix.cols && has_upper && !has_lower;
+}
+
 PetscFile read_petsc(const std::string& path) { return PetscReader(path).read(); }
 
 }  // namespace solverbench

@@ -20,4 +20,7 @@ struct PetscFile {
 /// size of a real double, and is taken for one. Throws InputError.
 PetscFile read_petsc(const std::string& path);
 
+/// PETSc saves the upper blocks of a symmetric SBAIJ matrix, with nothing to say that it did.
+bool may_be_symmetric_half(const SparseMatrix& matrix);
+
 }  // namespace solverbench

@@ -150,6 +150,12 @@ MatrixFile read_matrix(const std::string& path) {
       first.notes.push_back(fmt::format("{}: only the first of its {} matrices was read", path,
                                         file.matrices.size()));
     }
+    if (may_be_symmetric_half(first.matrix)) {
+      first.notes.push_back(
+          path +
+          ": the matrix was read as the upper triangle that the file holds; PETSc saves a "
+          "symmetric SBAIJ matrix in the same way, so convert it to AIJ before you save it");
+    }
     return std::move(first);
   }
   if (format != FileFormat::matrix_market) refuse_foreign_extension(path);

@@ -248,6 +248,17 @@ def test_a_petsc_file_holds_a_b_and_x(bench, integer, scalar, value_type):
     assert bench("inspect", "system.bin").refused("PETSc", "cut short")
 
 
+@pytest.mark.parametrize("block", [1, 2])
+def test_a_petsc_matrix_that_may_be_half_of_a_symmetric_one_gets_a_note(bench, block):
+    a = numpy.ones((6, 6)) + 6 * numpy.eye(6)
+    rows, columns = numpy.indices(a.shape)
+    write("half.petsc", petsc_bytes(">i4", ">f8", a * (columns // block >= rows // block)))
+    write("band.petsc", petsc_bytes(">i4", ">f8", a * (abs(columns - rows) <= block)))
+    half, band = bench("inspect", "half.petsc"), bench("inspect", "band.petsc")
+    assert (half.status, "SBAIJ" in half.out + half.err) == (0, True)
+    assert (band.status, "SBAIJ" in band.out + band.err) == (0, False)
+
+
 def test_a_petsc_matrix_with_a_bad_index_is_refused(bench):
     write("A.petsc", struct.pack(">6id", 1211216, 1, 1, 1, 1, 5, 2.0))
     assert bench("inspect", "A.petsc").refused("column index")
