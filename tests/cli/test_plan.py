@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from conftest import BIN
 
 LAPACK = "--filter=lapack_gtsv/f64"
 
@@ -145,7 +146,17 @@ def test_the_name_of_a_routine_leads_to_a_filter_that_works(bench, name, words):
 
 
 def test_the_page_of_solvers_has_their_descriptions(bench, root):
-    assert bench("solvers").out in (root / "docs/solvers.md").read_text()
+    page = (root / "docs/solvers.md").read_text()
+    available = (BIN.parent / "generated/solvers/available.hpp").read_text()
+    # An older cuSPARSE gives these no phase for analysis, as the page says.
+    for routine, solvers in (
+        ("SPSV_UPDATE", "spsv_(csr|coo)"),
+        ("SPSM_UPDATE", "spsm_csr"),
+        ("SPMV_PREPROCESS", "spmv_csr_alg[12]"),
+    ):
+        if "HAS_CUDA 1" in available and f"HAS_{routine} 0" in available:
+            page = re.sub(f"(`cusparse_{solvers}` .*)analyze, ", r"\1", page)
+    assert bench("solvers").out in page
 
 
 def test_help_and_version(bench):
