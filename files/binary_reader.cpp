@@ -77,4 +77,20 @@ Values read_raw(const std::string& path, ValueType type) {
   return file.values(type, bytes / size_of(type), std::endian::native);
 }
 
+void make_row_major(Values& numbers, const std::vector<Index>& shape) {
+  const auto reorder = [&](auto& all) {
+    const auto stored = all;
+    for (Index k = 0; k < std::ssize(stored); ++k) {
+      Index rest = k;
+      Index place = 0;
+      for (const Index size : shape) {
+        place = place * size + rest % size;
+        rest /= size;
+      }
+      all[place] = stored[k];
+    }
+  };
+  std::visit(reorder, numbers);
+}
+
 }  // namespace solverbench

@@ -32,7 +32,8 @@ class BinaryReader {
     const Index length = count * Index{sizeof(T)};
     read(first, length);
     if (order != std::endian::native) {
-      constexpr Index width = is_a_complex<T> ? sizeof(T) / 2 : sizeof(T);
+      // Each part of a complex number is reversed by itself. is_complex is not for integers.
+      constexpr Index width = std::is_arithmetic_v<T> ? sizeof(T) : sizeof(T) / 2;
       for (Index at = 0; at < length; at += width) std::reverse(first + at, first + at + width);
     }
     return all;
@@ -43,9 +44,6 @@ class BinaryReader {
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
-  template <class T>
-  static constexpr bool is_a_complex = !std::is_arithmetic_v<T>;
-
   void require(Index count, Index width) const;
   void read(char* target, Index length);
 
@@ -60,5 +58,8 @@ Index raw_bytes(const std::string& path);
 
 /// The whole file, as values of one type in this machine's byte order.
 Values read_raw(const std::string& path, ValueType type);
+
+/// Reorders an array that was stored as Fortran does, so that its last axis varies fastest.
+void make_row_major(Values& numbers, const std::vector<Index>& shape);
 
 }  // namespace solverbench

@@ -54,20 +54,6 @@ Values integers_as_doubles(BinaryReader& file, Index count, std::endian order) {
   return std::vector<double>(integers.begin(), integers.end());
 }
 
-template <class T>
-void make_row_major(std::vector<T>& numbers, const std::vector<Index>& shape) {
-  const std::vector<T> stored = numbers;
-  for (Index k = 0; k < std::ssize(stored); ++k) {
-    Index rest = k;
-    Index place = 0;
-    for (const Index size : shape) {
-      place = place * size + rest % size;
-      rest /= size;
-    }
-    numbers[place] = stored[k];
-  }
-}
-
 }  // namespace
 
 std::string NpyArray::shape_text() const {
@@ -106,9 +92,7 @@ NpyArray read_npy(const std::string& path) {
         "{} bytes follow the array; save one array in a file, with numpy.stack if need be",
         file.left()));
   }
-  if (header.is_column_major) {
-    std::visit([&](auto& numbers) { make_row_major(numbers, header.shape); }, array.numbers);
-  }
+  if (header.is_column_major) make_row_major(array.numbers, header.shape);
   return array;
 }
 

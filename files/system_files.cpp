@@ -65,11 +65,7 @@ MatrixFile vectors_from_raw(const std::string& path, const VectorsWanted& wanted
         fmt::format("{}: its {} values of {} do not make columns of {} rows; check --type", path,
                     count, name_of(*wanted.raw_type), wanted.n));
   }
-  const auto make_row_major = [&](auto& all) {
-    const auto stored = all;
-    for (Index k = 0; k < count; ++k) all[k % wanted.n * columns + k / wanted.n] = stored[k];
-  };
-  std::visit(make_row_major, numbers);
+  make_row_major(numbers, {wanted.n, columns});
   MatrixFile file = dense_file(numbers, columns);
   if (columns > 1) {
     file.notes.push_back(fmt::format("{}: it was read as {} columns of {}, one after another", path,
