@@ -24,10 +24,12 @@ void add_facts_from_factors(Json& facts, const MatrixFile& file, bool hermitian)
       [&]<class T>(const std::vector<T>& values) {
         const CsrView<T> a = view_of(matrix.pattern, values);
         facts["positive_definite"] = hermitian && is_positive_definite(a);
-        std::vector<T> negated(values.size());
-        std::transform(values.begin(), values.end(), negated.begin(), std::negate());
-        facts["negative_definite"] = hermitian && std::real(matrix.at(0, 0)) < 0 &&
-                                     is_positive_definite(view_of(matrix.pattern, negated));
+        facts["negative_definite"] = false;
+        if (hermitian && std::real(matrix.at(0, 0)) < 0) {
+          std::vector<T> negated(values.size());
+          std::transform(values.begin(), values.end(), negated.begin(), std::negate());
+          facts["negative_definite"] = is_positive_definite(view_of(matrix.pattern, negated));
+        }
         const auto factors = make_sparse_lu<T>();
         factors->analyze(a);
         const bool singular = factors->factor(a).has_value();
