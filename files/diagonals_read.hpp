@@ -10,8 +10,8 @@ struct DiagonalsFlags {
   std::optional<Index> n;
   std::optional<Layout> layout;
   std::optional<Index> batch;
-  std::vector<ValueType>
-      types;  ///< Those that a binary file may be in. Raw binary is real by default.
+  /// Those that a binary file may be in. Raw binary is real by default.
+  std::vector<ValueType> types;
 };
 
 /// Throws InputError, and asks for a flag where the file could be read in two ways.

@@ -11,8 +11,8 @@ struct MatrixFacts {
   Index zero_diagonal_entries = 0;                 ///< Absent or stored.
   Index lower_bandwidth = 0, upper_bandwidth = 0;  ///< Over all stored entries.
   bool dominant = false;  ///< By rows, weakly, with no zero on the diagonal.
-  bool periodic_corners =
-      false;  ///< Whether it is a narrow band that wraps round into the corners.
+  /// Whether it is a narrow band that wraps round into the corners.
+  bool periodic_corners = false;
 };
 
 MatrixFacts facts_of(const SparseMatrix& matrix);
