@@ -7,5 +7,3 @@ add_library(solverbench_reference STATIC
 target_link_libraries(solverbench_reference PUBLIC solverbench_core PRIVATE Eigen3::Eigen)
 # With Eigen 5, GCC prints a page about how complex floats were passed before GCC 4.4.
 target_compile_options(solverbench_reference PRIVATE -Wno-psabi)
-# The harness shares out the systems itself.
-target_compile_definitions(solverbench_reference PRIVATE EIGEN_DONT_PARALLELIZE)

@@ -9,15 +9,12 @@ void multiply(CsrView<T> a, Operation operation, T alpha, const T* x, T beta, T*
   const auto matrix = eigen_map(a);
   const auto input = EigenVector<T>::Map(x, a.n);
   auto output = EigenVector<T>::Map(y, a.n);
-  output *= beta;
+  for_each_piece(
+      1, a.n, [&](Piece piece) { output.segment(piece.first, piece.last - piece.first) *= beta; });
+  // Eigen shares out the rows among the cores. It has no such path for a transpose.
+  if (operation == Operation::n) output.noalias() += alpha * (matrix * input);
   if (operation == Operation::t) output.noalias() += alpha * (matrix.transpose() * input);
   if (operation == Operation::c) output.noalias() += alpha * (matrix.adjoint() * input);
-  if (operation != Operation::n) return;
-  for_each_piece(1, a.n, [&](Piece piece) {
-    const Index rows = piece.last - piece.first;
-    output.segment(piece.first, rows).noalias() +=
-        alpha * (matrix.middleRows(piece.first, rows) * input);
-  });
 }
 
 #define INSTANTIATE(T) \
