@@ -39,6 +39,9 @@ need_build_packages() {
   need_header liblapacke-dev lapacke.h
 }
 
+# Any BLAS works, but the reference one would make the CPU look slow.
+need_fast_blas() { need_header libopenblas-dev openblas_config.h; }
+
 need_plot_packages() {
   # Importing matplotlib would cost each run half a second.
   python_with 'importlib.util as u; assert u.find_spec("matplotlib") and u.find_spec("jinja2")' \

@@ -1,11 +1,13 @@
 #include "bench/measure/machine.hpp"
 
 #include <benchmark/benchmark.h>
+#include <dlfcn.h>
 #include <omp.h>
 #include <sys/resource.h>
 
 #include <filesystem>
 #include <fstream>
+#include <sstream>
 
 namespace solverbench {
 namespace {
@@ -37,20 +39,34 @@ Index free_host_bytes() {
   return bytes;
 }
 
+/// The file that holds a routine, with its folder. A system picks its BLAS through links.
+std::string library_that_has(const char* routine) {
+  Dl_info found{};
+  if (dladdr(dlsym(RTLD_DEFAULT, routine), &found) == 0) return "linked statically";
+  const auto file = std::filesystem::weakly_canonical(found.dli_fname);
+  return file.parent_path().filename() / file.filename();
+}
+
 }  // namespace
 
 Machine describe_host() {
   const benchmark::CPUInfo& cpu = benchmark::CPUInfo::Get();
-  Machine machine{
-      .host_name = benchmark::SystemInfo::Get().name,
-      .cpu_name = value_in("/proc/cpuinfo", "model name"),
-      .num_cpus = cpu.num_cpus,
-      .mhz_per_cpu = static_cast<int>(cpu.cycles_per_second / 1e6),
-      .threads = omp_get_max_threads(),
-      .cpu_scaling_enabled = cpu.scaling == benchmark::CPUInfo::ENABLED,
-      .load_avg = cpu.load_avg,
-      .free_bytes = free_host_bytes(),
-      .versions = {{"solverbench", SOLVERBENCH_VERSION}, {"eigen", SOLVERBENCH_EIGEN_VERSION}}};
+  Machine machine{.host_name = benchmark::SystemInfo::Get().name,
+                  .cpu_name = value_in("/proc/cpuinfo", "model name"),
+                  .num_cpus = cpu.num_cpus,
+                  .mhz_per_cpu = static_cast<int>(cpu.cycles_per_second / 1e6),
+                  .threads = omp_get_max_threads(),
+                  .cpu_scaling_enabled = cpu.scaling == benchmark::CPUInfo::ENABLED,
+                  .load_avg = cpu.load_avg,
+                  .free_bytes = free_host_bytes(),
+                  .versions = {{"solverbench", SOLVERBENCH_VERSION},
+                               {"eigen", SOLVERBENCH_EIGEN_VERSION},
+                               {"blas", library_that_has("dgemm_")},
+                               {"lapack", library_that_has("dgtsv_")}}};
+  if (void* config = dlsym(RTLD_DEFAULT, "openblas_get_config")) {
+    std::istringstream words(reinterpret_cast<const char* (*)()>(config)());
+    words.ignore(std::ssize("OpenBLAS")) >> machine.versions["openblas"];
+  }
   for (const auto& cache : cpu.caches) {
     machine.caches.push_back({cache.type, cache.level, cache.size, cache.num_sharing});
   }
