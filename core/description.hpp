@@ -17,8 +17,6 @@
 
 namespace solverbench {
 
-enum class Library { cusparse, cusolver, cublas, cudss, native, lapack, eigen, plugin };
-
 enum class Factorization { cholesky, ldlt, lu, qr };
 enum class Iteration { cg, bicgstab };
 /// `by_columns` is minimum degree on A + Aᵀ or on AᵀA, whichever gives less fill-in.
@@ -41,6 +39,8 @@ struct Interface {
   /// is given a copy of the matrix for each.
   bool many_rhs = false;
   bool packed = false;  ///< It takes no stride, so its columns never have gaps.
+  /// The diagonals lie like the first columns of b, even where that leaves most of them unused.
+  bool one_stride = false;
 };
 
 /// What it needs of a matrix. Without dominance it still runs, but promises nothing. Without one of
@@ -78,6 +78,8 @@ struct Description {
 
   std::string name;
   std::string routine;  ///< As its library spells it, with <t> for the letter of the type.
+  /// The file that shows how to call it. A solver with none exists only inside the harness.
+  std::string example;
   Library library = Library::plugin;
   std::string plugin;  ///< The path of the plug-in that it came from, if it did.
   Family family{};

@@ -19,6 +19,7 @@ struct ResidualLimit {
 
 struct FamilyFacts {
   const char* name;
+  const char* adjective;  ///< For its matrices.
   Structure structure;
   Band band{};
   bool is_product = false;     ///< It multiplies by the matrix, and solves nothing.
@@ -29,15 +30,16 @@ struct FamilyFacts {
 
 // clang-format off
 inline constexpr std::array family_table{
-    FamilyFacts{.name = "gtsv", .structure = Structure::band, .band = {1, 1},
+    FamilyFacts{.name = "gtsv", .adjective = "tridiagonal", .structure = Structure::band, .band = {1, 1},
                 .residual_limit = {60}, .default_recipe = "dominant"},
-    FamilyFacts{.name = "gpsv", .structure = Structure::band, .band = {2, 2},
+    FamilyFacts{.name = "gpsv", .adjective = "pentadiagonal", .structure = Structure::band, .band = {2, 2},
                 .residual_limit = {60}, .default_recipe = "dominant"},
-    FamilyFacts{.name = "trsv", .structure = Structure::triangle, .has_operation = true,
-                .residual_limit = {30, 0, 1}, .default_recipe = "random_sparse"},
-    FamilyFacts{.name = "general", .structure = Structure::general,
+    FamilyFacts{.name = "trsv", .adjective = "sparse triangular", .structure = Structure::triangle,
+                .has_operation = true, .residual_limit = {30, 0, 1}, .default_recipe = "random_sparse"},
+    FamilyFacts{.name = "general", .adjective = "sparse", .structure = Structure::general,
                 .residual_limit = {30, 10, 0}, .default_recipe = "laplacian_2d"},
-    FamilyFacts{.name = "spmv", .structure = Structure::general, .is_product = true, .has_operation = true,
+    FamilyFacts{.name = "spmv", .adjective = "sparse", .structure = Structure::general,
+                .is_product = true, .has_operation = true,
                 .residual_limit = {30, 0, 1}, .default_recipe = "random_sparse"},
 };
 // clang-format on

@@ -49,7 +49,8 @@ struct Operands {
   ValueType type = ValueType::f64;
   Options options;
   Index n = 0, batch = 0, rhs = 0;
-  ArrayLayout layout{};  ///< Of b, x and the diagonals.
+  ArrayLayout layout{};           ///< Of b and x.
+  ArrayLayout diagonal_layout{};  ///< The same, but for interleaved matrices with several b each.
   Band band;
   std::vector<void*> diagonals;  ///< From the lowest up, for the format `band`.
   StoredMatrix matrix;

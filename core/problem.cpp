@@ -104,15 +104,19 @@ Traits find_traits(const Problem& problem) {
   const double u = unit_roundoff(problem.key.type);
   const double largest = std::max({whole.lower, whole.diagonal, whole.upper});
   const int widest_exponent = is_single(problem.key.type) ? 63 : 511;
+  const bool tiny_diagonal = whole.diagonal < largest / 1000;
+  const bool tiny_subdiagonal = 0 < whole.lower && whole.lower < largest * u;
+  const auto* csr = std::get_if<Csr>(&problem.pattern);
   return {.dominant = share <= 1 + 4 * u,
           .clearly_dominant = share <= 0.99,
           .full_diagonal = std::isfinite(share),
           .hermitian = !whole.asymmetric,
           .diagonal = whole.lower == 0 && whole.upper == 0,
-          .tiny_diagonal = whole.diagonal<largest / 1000, .tiny_subdiagonal = whole.lower> 0 &&
-                           whole.lower<largest * u, .extreme_scale = largest> 0 &&
-                           std::abs(std::ilogb(largest)) >= widest_exponent,
-          .largest_entry = largest};
+          .tiny_diagonal = tiny_diagonal,
+          .tiny_subdiagonal = tiny_subdiagonal,
+          .extreme_scale = largest > 0 && std::abs(std::ilogb(largest)) >= widest_exponent,
+          .largest_entry = largest,
+          .entries = csr != nullptr ? csr->entries() : 0};
 }
 
 Index least_bytes_moved(const Problem& problem) {

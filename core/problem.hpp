@@ -66,6 +66,7 @@ struct Traits {
   bool extreme_scale = false;      ///< The square of the largest entry leaves the type's range.
   bool negated = false;      ///< The user gave −A and −b, and these traits are those of A.
   double largest_entry = 0;  ///< In modulus.
+  Index entries = 0;         ///< Of one sparse matrix; zero for a band.
 };
 
 /// The index type of every library that takes a sparse matrix.

@@ -7,15 +7,18 @@
 #include <string>
 #include <vector>
 
-#include "core/problem.hpp"
+#include "core/operands.hpp"
 #include "core/verdict.hpp"
 
 namespace solverbench {
 
-enum class Phase { analyze, factor, solve, upload, download };
+enum class Phase { analyze, factor, solve, upload, download, upload_pinned, download_pinned };
 constexpr auto names(Phase) {
-  return std::array{"analyze", "factor", "solve", "upload", "download"};
+  return std::array{"analyze",  "factor",        "solve",          "upload",
+                    "download", "upload_pinned", "download_pinned"};
 }
+/// The harness's own copy between the host and the GPU, and no work of the solver's.
+constexpr bool is_transfer(Phase phase) { return phase > Phase::solve; }
 
 enum class Clock { events, wall };
 constexpr auto names(Clock) { return std::array{"events", "wall"}; }
@@ -25,6 +28,14 @@ constexpr auto names(Cache) { return std::array{"cold", "warm"}; }
 
 enum class Processor { cpu, gpu };
 constexpr auto names(Processor) { return std::array{"cpu", "gpu"}; }
+
+/// `native` is our GPU code, and `cpu` our CPU code.
+enum class Library { cusparse, cusolver, cublas, cudss, native, cpu, lapack, eigen, plugin };
+constexpr auto names(Library) {
+  return std::array{"cusparse", "cusolver", "cublas", "cudss", "native",
+                    "cpu",      "lapack",   "eigen",  "plugin"};
+}
+constexpr bool is_vendor(Library library) { return library <= Library::cudss; }
 
 using Nanoseconds = std::int64_t;
 
@@ -65,12 +76,21 @@ struct Result {
   Nanoseconds time_of(std::initializer_list<Phase> wanted) const;
 };
 
+/// How a user's program would do what a built-in solver does.
+struct Call {
+  std::string routine;  ///< As its library spells it for the case's type.
+  Format format = Format::band;
+  std::optional<std::string> example;  ///< None if the solver exists only inside the harness.
+};
+
 /// One entry of a report's `cases`. It stands alone: reading it needs no list of solvers.
 struct Record {
   std::string name, problem;
   Family family{};          ///< The solver's.
   Family problem_family{};  ///< Narrower, where a band is given to a general solver.
   std::string solver;
+  Library library = Library::plugin;
+  std::optional<Call> call;
   ValueType type = ValueType::f64;
   std::string matrix;
   Shape shape;

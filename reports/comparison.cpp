@@ -11,8 +11,6 @@
 namespace solverbench {
 namespace {
 
-bool is_transfer(Phase phase) { return phase == Phase::upload || phase == Phase::download; }
-
 Change verdict_on(const PhaseChange& phase, double threshold) {
   const double change = phase.relative();
   if (change > std::max(threshold, phase.noise)) return Change::slower;
@@ -58,7 +56,10 @@ CaseChange compare_times(const Record& base, const Record& latest, const Noise& 
     if (latest.result.phases.contains(phase))
       add(name_of(phase), phase, timing, latest.result.phases.at(phase));
   }
-  if (found.phases.size() < std::max(base.result.phases.size(), latest.result.phases.size())) {
+  const auto is_in_one = [&](Phase phase) {
+    return base.result.phases.contains(phase) != latest.result.phases.contains(phase);
+  };
+  if (is_in_one(Phase::analyze) || is_in_one(Phase::factor) || is_in_one(Phase::solve)) {
     add("total", Phase::solve, all_work(base.result), all_work(latest.result));
   }
   return found;

@@ -45,6 +45,7 @@ void fields(Is<Traits> auto& traits, auto& field) {
   field("extreme_scale", traits.extreme_scale, UnlessDefault{});
   field("negated", traits.negated, UnlessDefault{});
   field("largest_entry", traits.largest_entry);
+  field("entries", traits.entries, UnlessDefault{});
 }
 
 void fields(Is<Place> auto& place, auto& field) {
@@ -103,6 +104,12 @@ void fields(Is<Result> auto& result, auto& field) {
   field("phases", result.phases);
 }
 
+void fields(Is<Call> auto& call, auto& field) {
+  field("routine", call.routine);
+  field("format", call.format);
+  field("example", call.example);
+}
+
 void fields(Is<Record> auto& record, auto& field) {
   field("name", record.name);
   field("problem", record.problem);
@@ -111,6 +118,8 @@ void fields(Is<Record> auto& record, auto& field) {
   field("solver", record.solver);
   const std::string label = record.solver_label();
   field("solver_label", label);
+  field("library", record.library, Added{});
+  field("call", record.call, UnlessDefault{});
   field("type", record.type);
   field("matrix", record.matrix);
   fields(record.shape, field);

@@ -3,7 +3,7 @@
 #include <charconv>
 #include <sstream>
 
-#include "core/options.hpp"
+#include "core/record.hpp"
 
 namespace solverbench {
 namespace {
@@ -27,9 +27,20 @@ Parsed options_in(const std::string& problem) {
   return options;
 }
 
+/// Each built-in solver's name begins with its library's.
+void add_library(Parsed& stored) {
+  const auto solver = stored.find("solver");
+  if (stored.contains("library") || solver == stored.end() || !solver->is_string()) return;
+  const auto name = solver->get<std::string>();
+  const auto library = from_name<Library>(name.substr(0, name.find('_')));
+  // Before there were such solvers, only a plug-in could be named cpu_….
+  if (library && library != Library::cpu) stored["library"] = name_of(*library);
+}
+
 }  // namespace
 
 void migrate_case(Parsed& stored) {
+  add_library(stored);
   const auto problem = stored.find("problem");
   if (stored.contains("problem_family") || problem == stored.end() || !problem->is_string()) return;
   const auto name = problem->get<std::string>();

@@ -47,7 +47,7 @@ double normal_quantile(double probability) {
 }  // namespace
 
 Noise::Kind Noise::kind_of(const Record& record, Phase phase, const Timing& timing) {
-  if (phase == Phase::upload || phase == Phase::download) return Kind::transfer;
+  if (is_transfer(phase)) return Kind::transfer;
   if (record.device == Processor::cpu) return Kind::on_cpu;
   return timing.clock == Clock::events ? Kind::on_gpu : Kind::blocking;
 }
@@ -77,6 +77,15 @@ Noise::Noise(const std::vector<RecordPair>& pairs) {
     constexpr std::size_t enough = 20;
     if (values.size() >= enough) spread_[kind] = quantile(values, 0.9) / normal_quantile(0.1);
   }
+}
+
+double Noise::deviation_ns(const Record& record, Phase phase) {
+  if (!record.result.phases.contains(phase)) return 0;
+  const Timing& timing = record.result.phases.at(phase);
+  const Spread& known = spreads.at(static_cast<std::size_t>(kind_of(record, phase, timing)));
+  const double median = median_of(timing);
+  const double of_two_runs = std::hypot(known.least * median, known.least_ns);
+  return std::hypot(of_two_runs / std::numbers::sqrt2, standard_error(timing) * median);
 }
 
 double Noise::allowance(const Record& record, Phase phase, const Timing& base,

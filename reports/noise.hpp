@@ -21,6 +21,9 @@ class Noise {
   double allowance(const Record& record, Phase phase, const Timing& base,
                    const Timing& latest) const;
 
+  /// The standard deviation that a phase's median would have over many runs, in nanoseconds.
+  static double deviation_ns(const Record& record, Phase phase);
+
  private:
   /// Phases of one kind are about equally steady.
   enum class Kind { on_gpu, blocking, transfer, on_cpu };

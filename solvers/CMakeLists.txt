@@ -21,7 +21,10 @@ set(adapters
   cusparse/preconditioned
   cusolver/getrf
   cublas/getrf_batched
+  cpu/banded
   cpu/lapack_gtsv
+  cpu/lapack_gttrf
+  cpu/lapack_pttrf
   cpu/lapack_gbsv
   cpu/eigen
   cpu/eigen_product
@@ -41,6 +44,9 @@ find_library(LAPACKE_LIBRARY NAMES lapacke openblas REQUIRED)
 
 add_library(solverbench_solvers STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/catalog.cpp"
   krylov.cpp plugin/adapter.cpp plugin/library.cpp)
+# At -O2, GCC vectorises only loops that need no remainder, and before version 12 none.
+set_source_files_properties(cpu/banded.cpp PROPERTIES
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize;-fvect-cost-model=dynamic>")
 target_include_directories(solverbench_solvers SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 target_link_libraries(solverbench_solvers
   PUBLIC solverbench_core solverbench_plugin

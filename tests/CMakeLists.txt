@@ -63,3 +63,5 @@ target_sources(fuzz-inputs PRIVATE
   ../bench/plan/shard.cpp ../bench/run/expected_faults.cpp)
 target_link_libraries(fuzz-inputs PRIVATE solverbench_generators solverbench_reports)
 target_link_libraries(fuzz-reports PRIVATE solverbench_reports)
+
+add_subdirectory(../examples/calls calls)

@@ -69,6 +69,13 @@ class CudaDevice final : public Device {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_), "cudaMemcpyAsync");
   }
 
+  std::span<std::byte> pinned() override {
+    // Pinning is slow, and larger pieces move no faster.
+    constexpr std::size_t bytes = std::size_t{1} << 26;
+    if (pinned_ == nullptr) check(cudaMallocHost(pinned_.out(), bytes), "cudaMallocHost");
+    return {static_cast<std::byte*>(static_cast<void*>(pinned_)), bytes};
+  }
+
   void fill(void* to, Index bytes, Pattern pattern) override {
     check(launch::fill(to, bytes, pattern, stream_), "filling a buffer");
   }
@@ -150,7 +157,7 @@ class CudaDevice final : public Device {
 
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<cudaEvent_t, cudaEventDestroy> start_, stop_;
-  Owned<void*, cudaFreeHost> released_;
+  Owned<void*, cudaFreeHost> released_, pinned_;
   Index evictor_bytes_ = 5 * Index{current_properties().l2CacheSize};
   Buffer evictor_ = allocate(evictor_bytes_);
   Buffer flag_ = allocate(sizeof(int));

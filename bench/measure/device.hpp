@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <span>
 
 #include "bench/measure/factors.hpp"
 #include "core/poison.hpp"
@@ -32,6 +33,8 @@ class Device {
   virtual Buffer allocate(Index bytes) = 0;
   /// Either side may be host memory, which is free for other use once this returns.
   virtual void copy(void* to, const void* from, Index bytes) = 0;
+  /// Host memory that is pinned for this device, or none. `copy` does not wait for it.
+  virtual std::span<std::byte> pinned() { return {}; }
   virtual void fill(void* to, Index bytes, Pattern pattern) = 0;
   /// A copy within the device's memory, multiplied by factors that have a table.
   virtual void scale(void* to, const void* from, Index bytes, const Factors& factors) = 0;

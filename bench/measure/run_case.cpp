@@ -203,9 +203,11 @@ std::map<Phase, Timing> Workbench::time_transfers(Device& device, const Settings
     return time_phase(settings, Clock::wall,
                       [&] { return device.time(work, Clock::wall, settings.cache); });
   };
-  const Timing upload = time([&] { stage_->upload(); });
-  const Timing download = time([&] { stage_->download(); });
-  return known = {{Phase::upload, upload}, {Phase::download, download}};
+  const std::span pinned = device.pinned();
+  return known = {{Phase::upload, time([&] { stage_->upload({}); })},
+                  {Phase::download, time([&] { stage_->download({}); })},
+                  {Phase::upload_pinned, time([&] { stage_->upload(pinned); })},
+                  {Phase::download_pinned, time([&] { stage_->download(pinned); })}};
 }
 
 Verdict verdict_for_exception() {

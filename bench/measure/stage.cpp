@@ -52,6 +52,24 @@ Csr stored_pattern(const Problem& problem) {
   return stored;
 }
 
+/// Calls `body(offset, column, row)` for each element of the first columns and rows of an array.
+void for_each_element(const ArrayLayout& layout, Index columns, Index rows, const auto& body) {
+  // In tiles, so that interleaving uses whole cache lines on both sides.
+  constexpr Index width = 16;
+  for_each_piece((columns + width - 1) / width, rows, [&](Piece piece) {
+    const Index first = piece.column * width;
+    std::array<Index, width> starts{};
+    for (Index k = 0; k < width; ++k) starts[k] = layout.offset(first + k, 0);
+    for (Index top = piece.first; top < piece.last; top += width) {
+      for (Index k = 0; k < std::min(width, columns - first); ++k) {
+        for (Index row = top; row < std::min(piece.last, top + width); ++row) {
+          body(starts[k] + row * layout.row_stride, first + k, row);
+        }
+      }
+    }
+  });
+}
+
 }  // namespace
 
 Arrangement arrangement_for(const Description& solver, const ProblemKey& key) {
@@ -61,6 +79,7 @@ Arrangement arrangement_for(const Description& solver, const ProblemKey& key) {
           solver.takes.block,
           solver.takes.layout.value_or(Layout::strided),
           solver.repeats_matrix(key.shape),
+          solver.takes.one_stride && key.shape.rhs > 1,
           solver.takes.packed ? 0 : key.options.gap};
 }
 
@@ -80,6 +99,10 @@ Stage::Stage(Device& device, const Problem& problem, Arrangement arrangement)
       .band = band_of(arrangement.family),
       .matrix = {arrangement.format, arrangement.block},
       .stream = device.stream()};
+  operands_.diagonal_layout =
+      arrangement.one_stride
+          ? operands_.layout
+          : ArrayLayout(arrangement.layout, rows, operands_.batch, arrangement.gap);
   if (is_product(key.family)) {
     operands_.product = has_imaginary_part(key.type)
                             ? Product{product_alpha, product_beta}
@@ -109,23 +132,6 @@ T* Stage::scratch(Index count) {
   return reinterpret_cast<T*>(scratch_.data());
 }
 
-void Stage::for_each_element(Index columns, Index rows, const auto& body) const {
-  // In tiles, so that interleaving uses whole cache lines on both sides.
-  constexpr Index width = 16;
-  for_each_piece((columns + width - 1) / width, rows, [&](Piece piece) {
-    const Index first = piece.column * width;
-    std::array<Index, width> starts{};
-    for (Index k = 0; k < width; ++k) starts[k] = operands_.layout.offset(first + k, 0);
-    for (Index top = piece.first; top < piece.last; top += width) {
-      for (Index k = 0; k < std::min(width, columns - first); ++k) {
-        for (Index row = top; row < std::min(piece.last, top + width); ++row) {
-          body(starts[k] + row * operands_.layout.row_stride, first + k, row);
-        }
-      }
-    }
-  });
-}
-
 Factors Stage::upload_factors(const std::vector<float>& table, Index period, Index step) {
   const auto bytes = static_cast<Index>(std::span(table).size_bytes());
   const Buffer& held = tables_.emplace_back(device_.allocate(std::max<Index>(bytes, 1)));
@@ -135,9 +141,9 @@ Factors Stage::upload_factors(const std::vector<float>& table, Index period, Ind
           step * parts, is_single(operands_.type)};
 }
 
-Factors Stage::factors_by_row(const auto& factor) {
-  const Index step = operands_.layout.row_stride;
-  const Index period = operands_.layout.period();
+Factors Stage::factors_by_row(const ArrayLayout& layout, const auto& factor) {
+  const Index step = layout.row_stride;
+  const Index period = layout.period();
   std::vector<float> table((period + step - 1) / step);
   for_each_piece(1, std::ssize(table), [&](Piece piece) {
     for (Index row = piece.first; row < piece.last; ++row) table[row] = factor(row);
@@ -146,11 +152,12 @@ Factors Stage::factors_by_row(const auto& factor) {
 }
 
 template <class T>
-void Stage::stage_columns(Input input, Index columns, const Factors& renewed, const auto& value) {
-  const Index count = operands_.layout.size_of_first(columns);
+void Stage::stage_columns(Input input, const ArrayLayout& layout, Index columns,
+                          const Factors& renewed, const auto& value) {
+  const Index count = layout.size_of_first(columns);
   T* staged = scratch<T>(count);
   if (arrangement_.gap > 0) std::fill_n(staged, count, poison_value<T>());
-  for_each_element(columns, operands_.layout.rows, [&](Index at, Index column, Index row) {
+  for_each_element(layout, columns, layout.rows, [&](Index at, Index column, Index row) {
     staged[at] = row < operands_.n ? value(column, row) : T{};
   });
   add(input, staged, count, renewed);
@@ -161,13 +168,14 @@ void Stage::stage_vectors() {
   const Shape& shape = problem_.key.shape;
   const Scaling renewed(Round::renewed, problem_);
   negation_ = upload_factors({-1}, 1, 1);
-  renewed_x_ = factors_by_row([&](Index row) { return renewed.of_x(row); });
+  renewed_x_ = factors_by_row(operands_.layout, [&](Index row) { return renewed.of_x(row); });
   const auto stage = [&](Input input, const Values& values, const Factors& factors) {
     const T* all = std::get<std::vector<T>>(values).data();
-    stage_columns<T>(input, shape.columns(), factors,
+    stage_columns<T>(input, operands_.layout, shape.columns(), factors,
                      [&](Index column, Index row) { return all[column * shape.n + row]; });
   };
-  stage(Input::b, problem_.b, factors_by_row([&](Index row) { return renewed.of_b(row); }));
+  stage(Input::b, problem_.b,
+        factors_by_row(operands_.layout, [&](Index row) { return renewed.of_b(row); }));
   if (is_product(problem_.key.family)) stage(Input::x, problem_.y, renewed_x_);
 }
 
@@ -178,11 +186,13 @@ void Stage::stage_band(const Problem& problem) {
   const Index copies = operands_.batch / problem.matrices;
   const T* a = std::get<std::vector<T>>(problem.a).data();
   for (Index k = -operands_.band.lower; k <= operands_.band.upper; ++k) {
-    const Factors factors =
-        factors_by_row([&](Index row) { return renewed.of_entry(row, row + k); });
-    stage_columns<T>(Input::diagonal(k), operands_.batch, factors, [&](Index system, Index row) {
-      return band.has_diagonal(k) ? a[problem.place_in_band(system / copies, row, k)] : T{};
-    });
+    const Factors factors = factors_by_row(
+        operands_.diagonal_layout, [&](Index row) { return renewed.of_entry(row, row + k); });
+    stage_columns<T>(
+        Input::diagonal(k), operands_.diagonal_layout, operands_.batch, factors,
+        [&](Index system, Index row) {
+          return band.has_diagonal(k) ? a[problem.place_in_band(system / copies, row, k)] : T{};
+        });
   }
 }
 
@@ -295,11 +305,11 @@ bool Stage::fetch(const void* x) {
     if (count_of(answer_) == 0) answer_ = std::vector<T>(n * columns);
     T* answer = std::get<std::vector<T>>(answer_).data();
     // By negation, since a product would turn the poison quiet.
-    for_each_element(columns, n, [&](Index at, Index column, Index row) {
+    for_each_element(operands_.layout, columns, n, [&](Index at, Index column, Index row) {
       answer[column * n + row] = scaling.of_x(row) > 0 ? staged[at] : -staged[at];
     });
     if (arrangement_.gap == 0) return true;
-    for_each_element(columns, operands_.layout.rows,
+    for_each_element(operands_.layout, columns, operands_.layout.rows,
                      [&](Index at, Index, Index) { staged[at] = poison_value<T>(); });
     return std::all_of(staged.begin(), staged.end(),
                        [](T value) { return taint_of(value) == Taint::poison; });
@@ -323,15 +333,25 @@ std::vector<Index> Stage::array_bytes() const {
   return bytes;
 }
 
-void Stage::upload() {
-  for (auto& [input, array] : arrays_) {
-    device_.copy(array.live.data(), scratch<char>(array.live.bytes()), array.live.bytes());
+void Stage::transfer(const GuardedArray& array, std::span<std::byte> pinned, const auto& copy) {
+  const Index bytes = array.bytes();
+  const std::span host = pinned.empty() ? std::span(scratch<std::byte>(bytes), bytes) : pinned;
+  for (Index done = 0; done < bytes; done += std::ssize(host)) {
+    copy(static_cast<std::byte*>(array.data()) + done, host.data(),
+         std::min<Index>(bytes - done, std::ssize(host)));
   }
 }
 
-void Stage::download() {
-  const GuardedArray& b = arrays_.at(Input::b).live;
-  device_.copy(scratch<char>(b.bytes()), b.data(), b.bytes());
+void Stage::upload(std::span<std::byte> pinned) {
+  for (const auto& [input, array] : arrays_) {
+    transfer(array.live, pinned,
+             [&](void* own, void* host, Index bytes) { device_.copy(own, host, bytes); });
+  }
+}
+
+void Stage::download(std::span<std::byte> pinned) {
+  transfer(arrays_.at(Input::b).live, pinned,
+           [&](void* own, void* host, Index bytes) { device_.copy(host, own, bytes); });
 }
 
 }  // namespace solverbench

@@ -18,6 +18,7 @@ struct Arrangement {
   Block block;
   Layout layout;
   bool matrix_repeated;
+  bool one_stride;
   Index gap;
 
   bool operator==(const Arrangement&) const = default;
@@ -57,9 +58,10 @@ class Stage {
   void guard_inputs(Guards& guards, const std::set<Input>& overwrites) const;
 
   std::vector<Index> array_bytes() const;
-  /// Moves as many bytes from or to the host as a user would. `upload` spoils the inputs.
-  void upload();
-  void download();
+  /// Moves as many bytes from or to the host as a user would, in pieces through `pinned` or else
+  /// from ordinary memory. `upload` spoils the inputs.
+  void upload(std::span<std::byte> pinned);
+  void download(std::span<std::byte> pinned);
 
  private:
   struct Array {
@@ -76,18 +78,19 @@ class Stage {
   void stage_values(const Problem& problem);
   /// Stages `value(column, row)` for each element of an array of that many columns.
   template <class T>
-  void stage_columns(Input input, Index columns, const Factors& renewed, const auto& value);
-  /// Calls `body(offset, column, row)` for each element of such an array.
-  void for_each_element(Index columns, Index rows, const auto& body) const;
+  void stage_columns(Input input, const ArrayLayout& layout, Index columns, const Factors& renewed,
+                     const auto& value);
   template <class Element>
   void add(Input input, const Element* data, Index count, const Factors& renewed = {});
   /// `period` and `step` count values of the problem's type.
   Factors upload_factors(const std::vector<float>& table, Index period, Index step);
   /// For an array of columns whose row i is multiplied by `factor(i)`.
-  Factors factors_by_row(const auto& factor);
+  Factors factors_by_row(const ArrayLayout& layout, const auto& factor);
   /// What the round multiplies an array by, given what the renewed one does.
   Factors factors_now(bool is_vector, const Factors& renewed) const;
   void load(Input input, const Array& array);
+  /// Calls `copy(on the device, on the host, bytes)` for each piece of a transfer.
+  void transfer(const GuardedArray& array, std::span<std::byte> pinned, const auto& copy);
   /// On the host, with room for at least that many.
   template <class T>
   T* scratch(Index count);

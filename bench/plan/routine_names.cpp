@@ -13,9 +13,11 @@ namespace {
 /// In lower case, without its library, its type's letter or the step of a call sequence.
 std::string bare_name(const std::string& name) {
   static const std::regex prefix(
-      "^(cusparse|cusolver(Sp|Dn)?|cublas|LAPACKE_)?(<t>|[SDCZX](?=[a-z]{2})(?!p[SM]|ense))?");
+      "^(cusparse|cusolver(Sp|Dn)?|cublas|LAPACKE_)?(Create|Destroy)?"
+      "(<t>|[SDCZX](?=[a-z]{2})(?!p[SM]|ense))?");
   static const std::regex step(
-      "(_(buffersize(ext)?|analysis|solve|convert|preprocess|updatematrix|zeropivot))?(\\(.*)?$");
+      "(_(buffersize(ext)?|analysis|solve|convert|preprocess|updatematrix|zeropivot|"
+      "(create|destroy)descr))?(ex|info|descr)?(_t)?(_buffersize)?(\\(.*)?$");
   return std::regex_replace(lower_case(std::regex_replace(name, prefix, "")), step, "");
 }
 
@@ -39,6 +41,8 @@ const std::vector<RemovedRoutine>& removed_routines() {
       {"gtsv_nopivot", "gtsv2_nopivot", "cusparse_gtsv2_nopivot"},
       {"gtsvStridedBatch", "gtsv2StridedBatch", "cusparse_gtsv2_strided_batch"},
       {"csrsv", "SpSV", "cusparse_spsv"},
+      {"SolveAnalysisInfo", "SpSV", "cusparse_spsv"},
+      {"GetLevelInfo", "SpSV", "cusparse_spsv"},
       {"csrsv2", "SpSV", "cusparse_spsv"},
       {"hybsv", "SpSV", "cusparse_spsv"},
       {"csrsm", "SpSM", "cusparse_spsm"},
@@ -47,15 +51,31 @@ const std::vector<RemovedRoutine>& removed_routines() {
       {"csrmv_mp", "SpMV", "cusparse_spmv"},
       {"csrmvEx", "SpMV", "cusparse_spmv"},
       {"hybmv", "SpMV", "cusparse_spmv"},
-      {"dense2csr", "DenseToSparse", "cusparse_dense_to_sparse"}};
+      {"HybMat_t", "sliced ELL", "sliced_ell"},
+      {"csr2hyb", "sliced ELL", "sliced_ell"},
+      {"csric0", "csric02", "cusparse_cg_csric02"},
+      {"csrilu0", "csrilu02", "cusparse_bicgstab_csrilu02"},
+      {"dense2csr", "DenseToSparse", "cusparse_dense_to_sparse"},
+      {"dense2csc", "DenseToSparse", "cusparse_dense_to_sparse"}};
   return routines;
+}
+
+std::optional<Call> call_of(const Description& solver, ValueType type) {
+  if (solver.library == Library::plugin) return std::nullopt;
+  const std::string_view letters = solver.library == Library::lapack ? "sdcz" : "SDCZ";
+  Call call{solver.routine, solver.takes.format};
+  for (std::size_t at = 0; (at = call.routine.find("<t>")) != std::string::npos;) {
+    call.routine.replace(at, 3, 1, letters.at(static_cast<std::size_t>(type)));
+  }
+  if (!solver.example.empty()) call.example = solver.example;
+  return call;
 }
 
 std::string hint_for_routine(const std::string& text, const Catalog& catalog) {
   const std::string bare = bare_name(text);
   for (const RemovedRoutine& routine : removed_routines()) {
     // In cusparseCsrmvEx the C is no type.
-    if (lower_case(routine.name) != bare && lower_case(routine.name) != "c" + bare) continue;
+    if (const std::string own = bare_name(routine.name); own != bare && own != "c" + bare) continue;
     return fmt::format("; {} was removed from cuSPARSE, and {} replaced it: use --filter={}",
                        routine.name, routine.replacement, routine.filter);
   }

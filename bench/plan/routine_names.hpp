@@ -18,4 +18,7 @@ const std::vector<RemovedRoutine>& removed_routines();
 /// it. Empty for any other text.
 std::string hint_for_routine(const std::string& text, const Catalog& catalog);
 
+/// Nothing for a plug-in, whose user knows how to call it.
+std::optional<Call> call_of(const Description& solver, ValueType type);
+
 }  // namespace solverbench

@@ -4,6 +4,7 @@
 
 #include "bench/plan/plan.hpp"
 #include "bench/plan/reproduce.hpp"
+#include "bench/plan/routine_names.hpp"
 #include "bench/plan/screen.hpp"
 #include "bench/run/boundary.hpp"
 #include "bench/run/cautions.hpp"
@@ -45,6 +46,8 @@ Record Runner::unfinished_record(const Case& id) const {
           .family = id.family,
           .problem_family = id.problem.family,
           .solver = id.solver,
+          .library = solver.library,
+          .call = call_of(solver, id.problem.type),
           .type = id.problem.type,
           .matrix = id.problem.matrix,
           .shape = id.problem.shape,

@@ -60,6 +60,7 @@ Description describe_eigen(Kind kind, const char* routine, Family family, Needs 
   const bool iterative = kind == Kind::cg || kind == Kind::bicgstab;
   return {.name = "eigen_" + std::string(name_of(kind)),
           .routine = routine,
+          .example = "examples/calls/eigen.cpp",
           .library = Library::eigen,
           .family = family,
           .device = Processor::cpu,

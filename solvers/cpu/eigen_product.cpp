@@ -26,6 +26,7 @@ class EigenProduct final : public Solver {
 Catalog cpu_eigen_product() {
   return {{.name = "eigen_product",
            .routine = "operator*",
+           .example = "examples/calls/eigen.cpp",
            .library = Library::eigen,
            .family = Family::spmv,
            .device = Processor::cpu,

@@ -42,6 +42,7 @@ Description describe_gbsv(Family family) {
   return {
       .name = "lapack_gbsv",
       .routine = "<t>gbtrf, <t>gbtrs",
+      .example = "examples/calls/lapack.cpp",
       .library = Library::lapack,
       .family = family,
       .device = Processor::cpu,

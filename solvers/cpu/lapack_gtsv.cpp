@@ -35,6 +35,7 @@ class LapackGtsv final : public ThreadedSolver {
 Catalog cpu_lapack_gtsv() {
   return {{.name = "lapack_gtsv",
            .routine = "<t>gtsv",
+           .example = "examples/calls/lapack.cpp",
            .library = Library::lapack,
            .family = Family::gtsv,
            .device = Processor::cpu,

@@ -67,6 +67,7 @@ KnownFault underflowing_complex_pivot() {
 Catalog cublas_getrf_batched() {
   return {{.name = "cublas_getrf_batched",
            .routine = "cublas<t>getrfBatched, cublas<t>getrsBatched",
+           .example = "examples/calls/getrf_batched.cpp",
            .library = Library::cublas,
            .family = Family::general,
            .takes = {.format = Format::dense, .layout = Layout::strided, .many_rhs = true},

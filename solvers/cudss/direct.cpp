@@ -113,6 +113,7 @@ Description describe_cudss(Variant variant) {
   const bool is_cholesky = variant == Variant::cholesky;
   return {.name = "cudss_" + std::string(name_of(variant)),
           .routine = "cudssExecute",
+          .example = "solvers/cudss/direct.cpp",
           .library = Library::cudss,
           .family = Family::general,
           .takes = {.format = Format::csr, .many_rhs = true},

@@ -49,6 +49,7 @@ Description describe_csrlsv(const std::string& routine, Factorization method, in
   const bool is_cholesky = method == Factorization::cholesky;
   return {.name = "cusolver_" + routine + (on_host ? "_host_" : "_") + reorderings.at(reorder),
           .routine = "cusolverSp<t>" + routine + (on_host ? "Host" : ""),
+          .example = "examples/calls/csrlsv.cpp",
           .library = Library::cusolver,
           .family = Family::general,
           .device = on_host ? Processor::cpu : Processor::gpu,

@@ -49,6 +49,7 @@ class BatchedQr final : public CusolverSpSolver {
 Catalog cusolver_csrqr_batched() {
   return {{.name = "cusolver_csrqr_batched",
            .routine = "cusolverSp<t>csrqrsvBatched",
+           .example = "solvers/cusolver/csrqr_batched.cpp",
            .library = Library::cusolver,
            .family = Family::general,
            .takes = {.format = Format::csr, .layout = Layout::strided, .packed = true},

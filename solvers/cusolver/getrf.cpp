@@ -59,6 +59,7 @@ class Getrf final : public GpuSolver {
 Catalog cusolver_getrf() {
   return {{.name = "cusolver_getrf",
            .routine = "cusolverDn<t>getrf, cusolverDn<t>getrs",
+           .example = "examples/calls/getrf.cpp",
            .library = Library::cusolver,
            .family = Family::general,
            .takes = {.format = Format::dense, .many_rhs = true},

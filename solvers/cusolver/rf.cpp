@@ -73,6 +73,7 @@ class Refactor final : public CusolverSpSolver {
 Catalog cusolver_rf() {
   return {{.name = "cusolver_rf",
            .routine = "cusolverRfRefactor, cusolverRfSolve",
+           .example = "solvers/cusolver/rf.cpp",
            .library = Library::cusolver,
            .family = Family::general,
            .takes = {.format = Format::csr},

@@ -52,6 +52,7 @@ Description describe_bsrmv(const std::string& routine, Block block) {
   return {.name = "cusparse_" + routine + "_" + std::to_string(block.size) +
                   (block.by_columns ? "_column" : "_row"),
           .routine = "cusparse<t>" + routine,
+          .example = "solvers/cusparse/bsrmv.cpp",
           .library = Library::cusparse,
           .family = Family::spmv,
           .takes = {.format = Format::bsr, .block = block},

@@ -64,6 +64,7 @@ Description describe_bsrsv2(Block block, bool use_levels) {
       .name = fmt::format("cusparse_bsrsv2_{}_{}_{}", block.size,
                           block.by_columns ? "column" : "row", use_levels ? "level" : "nolevel"),
       .routine = "cusparse<t>bsrsv2",
+      .example = "solvers/cusparse/bsrsv2.cpp",
       .library = Library::cusparse,
       .family = Family::trsv,
       .takes = {.format = Format::bsr, .block = block},

@@ -56,6 +56,7 @@ class DenseToSparse final : public CusparseSolver {
 Catalog cusparse_dense_to_sparse() {
   return {{.name = "cusparse_dense_to_sparse",
            .routine = "cusparseDenseToSparse",
+           .example = "solvers/cusparse/dense_to_sparse.cpp",
            .library = Library::cusparse,
            .family = Family::spmv,
            .takes = {.format = Format::dense},

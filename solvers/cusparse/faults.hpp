@@ -58,6 +58,19 @@ inline KnownFault singular_partitions() {
           lost_accuracy};
 }
 
+/// In a joined batch the blocks begin at any row of a system, so one can be exactly singular.
+inline KnownFault singular_partitions_of_a_batch() {
+  return {"its partitions cut across the systems, and without dominance some may be singular",
+          cusparse_12,
+          [](const ProblemKey& key, const Traits& traits) {
+            return key.shape.columns() > 1 && key.shape.unknowns() >= 512 && !traits.dominant;
+          },
+          [](const ProblemKey& key, const Verdict& verdict) {
+            return lost_accuracy(key, verdict) ||
+                   (verdict.symptom == Symptom::non_finite && verdict.cause() == Cause::pivot);
+          }};
+}
+
 inline KnownFault misaligned_coo() {
   return {"it needs its arrays aligned to more than their elements",
           {"cusparse", {12, 0}, {12, 7}},

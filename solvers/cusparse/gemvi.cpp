@@ -44,6 +44,7 @@ class Gemvi final : public CusparseSolver {
 Catalog cusparse_gemvi() {
   return {{.name = "cusparse_gemvi",
            .routine = "cusparse<t>gemvi",
+           .example = "solvers/cusparse/gemvi.cpp",
            .library = Library::cusparse,
            .family = Family::spmv,
            .takes = {.format = Format::dense},

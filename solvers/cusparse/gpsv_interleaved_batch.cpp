@@ -38,6 +38,7 @@ class Gpsv final : public CusparseSolver {
 Catalog cusparse_gpsv_interleaved_batch() {
   return {{.name = "cusparse_gpsv_interleaved_qr",
            .routine = "cusparse<t>gpsvInterleavedBatch",
+           .example = "examples/calls/gpsv_interleaved.cpp",
            .library = Library::cusparse,
            .family = Family::gpsv,
            .takes = {.layout = Layout::interleaved, .packed = true},

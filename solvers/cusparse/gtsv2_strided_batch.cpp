@@ -37,6 +37,7 @@ class StridedBatch final : public CusparseSolver {
 Catalog cusparse_gtsv2_strided_batch() {
   return {{.name = "cusparse_gtsv2_strided_batch",
            .routine = "cusparse<t>gtsv2StridedBatch",
+           .example = "examples/calls/strided_batch.cpp",
            .library = Library::cusparse,
            .family = Family::gtsv,
            .takes = {.layout = Layout::strided},

@@ -39,6 +39,7 @@ Description describe_interleaved(const char* name, BatchAlgorithm algorithm,
                                  std::set<Input> overwrites, std::vector<KnownFault> faults = {}) {
   return {.name = name,
           .routine = "cusparse<t>gtsvInterleavedBatch",
+          .example = "examples/calls/gtsv_interleaved.cpp",
           .library = Library::cusparse,
           .family = Family::gtsv,
           .takes = {.layout = Layout::interleaved, .packed = true},

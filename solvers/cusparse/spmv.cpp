@@ -48,6 +48,7 @@ Description describe_spmv(const char* name, Format format, int algorithm) {
   return {
       .name = name,
       .routine = "cusparseSpMV",
+      .example = "examples/calls/spmv.cpp",
       .library = Library::cusparse,
       .family = Family::spmv,
       .takes = {.format = format, .block = block_for(format)},

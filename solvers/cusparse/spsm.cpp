@@ -52,6 +52,7 @@ Catalog cusparse_spsm() {
   constexpr bool can_update = is_described(SOLVERBENCH_HAS_SPSM_UPDATE);
   return {{.name = "cusparse_spsm_csr",
            .routine = "cusparseSpSM",
+           .example = "examples/calls/spsm.cpp",
            .library = Library::cusparse,
            .family = Family::trsv,
            .takes = {.format = Format::csr, .many_rhs = true},

@@ -55,6 +55,7 @@ class Spsv final : public CusparseSolver {
 Description describe_spsv(Format format) {
   return {.name = "cusparse_spsv_" + std::string(name_of(format)),
           .routine = "cusparseSpSV",
+          .example = "examples/calls/spsv.cpp",
           .library = Library::cusparse,
           .family = Family::trsv,
           .takes = {.format = format, .block = block_for(format)},

@@ -70,6 +70,7 @@ Description describe_banded(Family family, bool stable, Layout layout) {
   return {.name = fmt::format("native_{}{}_{}", name_of(family), stable ? "_stable" : "",
                               name_of(layout)),
           .routine = "solverbench_banded_solve",
+          .example = "docs/kernels.md#using-them",
           .library = Library::native,
           .family = family,
           .takes = {.layout = layout, .many_rhs = layout == Layout::strided},

@@ -57,6 +57,7 @@ class Triangular final : public GpuSolver {
 Description describe_native_trsv() {
   return {.name = "native_trsv",
           .routine = "solverbench_triangle_solve",
+          .example = "docs/kernels.md#using-them",
           .library = Library::native,
           .family = Family::trsv,
           .takes = {.format = Format::csr, .many_rhs = true},

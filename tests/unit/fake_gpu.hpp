@@ -14,6 +14,7 @@ class FakeGpu final : public Device {
     ++now;
     host_->copy(to, from, bytes);
   }
+  std::span<std::byte> pinned() override { return pinned_; }
   void fill(void* to, Index bytes, Pattern pattern) override {
     ++now;
     host_->fill(to, bytes, pattern);
@@ -39,6 +40,7 @@ class FakeGpu final : public Device {
   std::vector<Work> other_stream;  ///< It runs as late as it can.
 
  private:
+  std::array<std::byte, 64> pinned_{};
   std::unique_ptr<Device> host_ = make_host_device();
 };
 

@@ -90,6 +90,7 @@ TEST(Workbench, TimesEachPhaseAloneOnRestoredInputs) {
     for (int turn = 0; turn < 2; ++turn) {
       const Result result = workbench.run(solver, gpu, {});
       ASSERT_EQ(result.verdict.status, Status::pass) << result.verdict.facts.message;
+      constexpr Index pieces = 2;  // Each array has 96 bytes.
       std::map<Phase, std::pair<Nanoseconds, Clock>> found;
       for (const auto& [phase, timing] : result.phases) {
         found[phase] = {timing.median_ns(), timing.clock};
@@ -98,7 +99,9 @@ TEST(Workbench, TimesEachPhaseAloneOnRestoredInputs) {
                                         {Phase::factor, {20, Clock::events}},
                                         {Phase::solve, {4, Clock::events}},
                                         {Phase::upload, {4, Clock::wall}},
-                                        {Phase::download, {1, Clock::wall}}}));
+                                        {Phase::download, {1, Clock::wall}},
+                                        {Phase::upload_pinned, {4 * pieces, Clock::wall}},
+                                        {Phase::download_pinned, {pieces, Clock::wall}}}));
     }
   }
 }

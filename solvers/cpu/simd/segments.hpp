@@ -1,0 +1,175 @@
+// One long system, cut into segments that are the lanes. It is Gaussian elimination in another
+// order, so it is as stable, and it reads the matrix twice:
+//
+//     head | segment, separator | segment, separator | …
+//
+// A first pass eliminates inside each segment. That leaves a short system in the head, the K rows
+// of each separator and the K rows before it. Once that is solved, the segments are independent.
+#pragma once
+
+#include <limits>
+#include <vector>
+
+#include "solvers/cpu/simd/layouts.hpp"
+
+namespace solverbench::simd {
+
+/// What elimination leaves of a group of segments. An equation has coefficients for the next K
+/// unknowns, then for the separator before the segment, and last its right-hand side.
+template <class T, int K>
+struct Front {
+  static constexpr int rhs = 2 * K;
+  using Equation = std::array<std::array<T, Group<T>::size>, rhs + 1>;
+
+  std::array<Equation, K> pivots{};     ///< The last K rows, each with 1 on its diagonal.
+  std::array<Equation, K> separator{};  ///< What is to be added to the rows before the segment.
+
+  [[gnu::always_inline]] void eliminate(Diagonals<T, K> entries, const T* b) {
+    INDEPENDENT for (Index lane = 0; lane < Group<T>::size; ++lane) {
+      FactoredRow<T, K> a{};
+      UNROLLED for (int k = 0; k <= 2 * K; ++k) a[k] = entries[k][lane];
+      factor_row<K>(a, [&](int j, int k) { return pivots[K - j][k - 1][lane]; });
+      UNROLLED for (int k = 0; k <= rhs; ++k) {
+        T value = k < K ? a[K + 1 + k] : k == rhs ? b[lane] : T{};
+        if (k >= K) {
+          UNROLLED for (int j = 0; j < K; ++j) value -= times(a[j], pivots[j][k][lane]);
+          value = times(value, a[K]);
+        }
+        UNROLLED for (int j = 1; j < K; ++j) pivots[j - 1][k][lane] = pivots[j][k][lane];
+        pivots[K - 1][k][lane] = value;
+      }
+      UNROLLED for (Equation& row : separator) {
+        const T factor = row[0][lane];
+        UNROLLED for (int k = 0; k <= rhs; ++k) {
+          const T before = k >= K ? row[k][lane] : k + 1 < K ? row[k + 1][lane] : T{};
+          row[k][lane] = before - times(factor, pivots[K - 1][k][lane]);
+        }
+      }
+    }
+  }
+
+  /// The ties to the separator fade, and subnormal numbers would slow every later row.
+  void drop_subnormals() {
+    const auto drop = [](auto& lanes) {
+      for (T& value : lanes) {
+        if (magnitude(value) < std::numeric_limits<Real<T>>::min()) value = 0;
+      }
+    };
+    for (int j = 0; j < K; ++j) {
+      for (int k = 0; k < K; ++k) drop(pivots[j][K + k]), drop(separator[j][k]);
+    }
+  }
+};
+
+template <class T, int K>
+class Segments {
+ public:
+  Segments(Index n, Index groups)
+      : count_(groups * size), period_((n - K) / count_), head_(n - count_ * period_) {}
+
+  Index rows_in_each() const { return period_ - K; }
+
+  /// `for_each_group(body)` calls `body(group, workspace)` for each group, in parallel.
+  void solve(Diagonals<T, K> diagonals, T* b, const auto& for_each_group) {
+    for_each_group([&](Index group, T*) { condense(group, diagonals, b); });
+    solve_kept_rows(diagonals, b);
+    for_each_group([&](Index group, T* workspace) {
+      const Index first = first_row(group * size);
+      solve_contiguous<T, K, false>({workspace, rows_in_each(), {}, nullptr, true}, lanes_,
+                                    advanced(diagonals, first), b + first);
+    });
+  }
+
+ private:
+  static constexpr Index size = Group<T>::size;
+  static constexpr Index lower = 2 * K - 1, upper = 3 * K - 1;
+  struct KeptRow {
+    std::array<T, lower + 1 + upper> entries{};
+    T x{};
+
+    T& at(Index offset) { return entries[lower + offset]; }
+  };
+
+  Index first_row(Index segment) const { return head_ + segment * period_; }
+
+  void condense(Index group, Diagonals<T, K> diagonals, const T* b) {
+    const Index first = first_row(group * size);
+    Front<T, K> front;
+    for (int j = 0; j < K; ++j) {
+      front.pivots[j][K + j].fill(-1);  // These rows only say that an unknown is the separator's.
+      for (int k = 0; k <= j; ++k)
+        lanes_.gather(diagonals[2 * K + k - j] + first - K + j, 1, front.separator[j][k].data());
+    }
+    alignas(64) typename Group<T>::Block right;
+    for_each_block<K>(lanes_, advanced(diagonals, first), rows_in_each(),
+                      [&](Index top, Index count, Diagonals<T, K> entries) {
+                        lanes_.gather(b + first + top, count, right.data());
+                        for (Index k = 0; k < count; ++k) {
+                          front.eliminate(advanced(entries, k * size), &right[k * size]);
+                          if (k % 16 == 0) front.drop_subnormals();
+                        }
+                      });
+    fronts_[group] = front;
+  }
+
+  /// Calls `body(place among the kept rows, row)` for the head and the separators.
+  void for_each_given_row(const auto& body) const {
+    for (Index row = 0; row < head_; ++row) body(row, row);
+    for (Index next = 1; next <= count_; ++next) {
+      for (Index k = -K; k < 0; ++k) body(head_ + next * 2 * K + k, first_row(next) + k);
+    }
+  }
+
+  void solve_kept_rows(Diagonals<T, K> diagonals, T* b) {
+    std::fill(kept_.begin(), kept_.end(), KeptRow{});
+    for_each_given_row([&](Index place, Index row) {
+      const Index end = row < head_ ? head_ : first_row((row - head_) / period_ + 1);
+      for (Index k = -std::min<Index>(K, row); k <= K && row + k < end; ++k)
+        kept_[place].at(k) = diagonals[K + k][row];
+      kept_[place].x = b[row];
+    });
+    for (Index segment = 0; segment < count_; ++segment) add_front(segment);
+    const Index rows = std::ssize(kept_);
+    for (Index row = 0; row < rows; ++row) {
+      KeptRow& pivot = kept_[row];
+      pivot.at(0) = reciprocal(pivot.at(0));
+      for (Index k = 1; k <= upper; ++k) pivot.at(k) = times(pivot.at(k), pivot.at(0));
+      pivot.x = times(pivot.x, pivot.at(0));
+      for (Index j = 1; j <= lower && row + j < rows; ++j) {
+        KeptRow& below = kept_[row + j];
+        for (Index k = 1; k <= upper; ++k) below.at(k - j) -= times(below.at(-j), pivot.at(k));
+        below.x -= times(below.at(-j), pivot.x);
+      }
+    }
+    for (Index row = rows - 1; row >= 0; --row) {
+      for (Index k = 1; k <= upper && row + k < rows; ++k)
+        kept_[row].x -= times(kept_[row].at(k), kept_[row + k].x);
+    }
+    for_each_given_row([&](Index place, Index row) { b[row] = kept_[place].x; });
+  }
+
+  void add_front(Index segment) {
+    const Front<T, K>& front = fronts_[segment / size];
+    const Index lane = segment % size;
+    for (Index j = 0; j < K; ++j) {
+      KeptRow& before = kept_[head_ + segment * 2 * K - K + j];
+      KeptRow& pivot = kept_[head_ + segment * 2 * K + j];
+      pivot.at(0) = 1;
+      for (Index k = 0; k < K; ++k) {
+        before.at(2 * K + k - j) = front.separator[j][k][lane];
+        before.at(k - j) += front.separator[j][K + k][lane];
+        pivot.at(1 + k) = front.pivots[j][k][lane];
+        pivot.at(k - j - K) = front.pivots[j][K + k][lane];
+      }
+      before.x += front.separator[j][2 * K][lane];
+      pivot.x = front.pivots[j][2 * K][lane];
+    }
+  }
+
+  Index count_, period_, head_;
+  Group<T> lanes_{size, period_};
+  std::vector<Front<T, K>> fronts_ = std::vector<Front<T, K>>(count_ / size);
+  std::vector<KeptRow> kept_ = std::vector<KeptRow>(head_ + count_ * 2 * K);
+};
+
+}  // namespace solverbench::simd

@@ -1,0 +1,97 @@
+// Gaussian elimination without pivoting, a row at a time, in each of several lanes.
+#pragma once
+
+#include <algorithm>
+
+#include "solvers/cpu/simd/lanes.hpp"
+
+namespace solverbench::simd {
+
+/// A row of A = L·U with a unit U: L's entries, the reciprocal of the pivot, and U's entries.
+template <class T, int K>
+using FactoredRow = std::array<T, 2 * K + 1>;
+
+/// Turns a row of A into its factors. `above(j, k)` is U's entry k in the row j above.
+template <int K, class T>
+[[gnu::always_inline]] inline void factor_row(FactoredRow<T, K>& a, const auto& above) {
+  UNROLLED for (int j = K; j > 0; --j) {
+    UNROLLED for (int k = 1; k <= K; ++k) a[K - j + k] -= times(a[K - j], above(j, k));
+  }
+  a[K] = reciprocal(a[K]);
+  UNROLLED for (int k = 1; k <= K; ++k) a[K + k] = times(a[K + k], a[K]);
+}
+
+template <int K, class T>
+void factor_matrix(Diagonals<T, K> diagonals, Index rows, Index row_stride,
+                   FactoredRow<T, K>* factors) {
+  std::array<FactoredRow<T, K>, K> above{};
+  for (Index row = 0; row < rows; ++row) {
+    FactoredRow<T, K> a{};
+    UNROLLED for (int k = 0; k <= 2 * K; ++k) {
+      if (row + k >= K && row + k < rows + K) a[k] = diagonals[k][row * row_stride];
+    }
+    factor_row<K>(a, [&](int j, int k) { return above[j - 1][K + k]; });
+    UNROLLED for (int j = K - 1; j > 0; --j) above[j] = above[j - 1];
+    factors[row] = above[0] = a;
+  }
+}
+
+/// The lanes have a matrix each or, if they `share` one, its factors. `Count` is Index, or a
+/// constant where the number of lanes is known.
+template <class T, int K, class Count, bool share>
+struct Sweep {
+  /// For each row, and for K more at each end: the forward result, which x replaces, and then U.
+  T* workspace;
+  Index rows;
+  Count lanes;
+  const FactoredRow<T, K>* factors = nullptr;
+  /// The rows are part of a longer system, and x beyond their ends is given.
+  bool is_inner = false;
+
+  Index pitch() const { return (share ? 1 : K + 1) * lanes; }
+  T* x(Index row) const { return workspace + (row + K) * pitch(); }
+
+  void clear_ends() const {
+    for (const Index row : {Index{-K}, rows}) std::fill_n(x(row), K * pitch(), T{});
+  }
+
+  [[gnu::always_inline]] void down(Index row, Diagonals<T, K> entries, const T* b) const {
+    T* const here = x(row);
+    const Index count = lanes;
+    const Index step = pitch();
+    const FactoredRow<T, K> shared = share ? factors[row] : FactoredRow<T, K>{};
+    if (!share && !is_inner && (row < K || row >= rows - K)) {
+      // An unused end may hold NaN. It is multiplied by zero, so any finite number can stand in.
+      UNROLLED for (int k = 0; k <= 2 * K; ++k) {
+        if (row + k < K || row + k >= rows + K) entries[k] = entries[K];
+      }
+    }
+    INDEPENDENT for (Index lane = 0; lane < count; ++lane) {
+      FactoredRow<T, K> a = shared;
+      if constexpr (!share) {
+        UNROLLED for (int k = 0; k <= 2 * K; ++k) a[k] = entries[k][lane];
+        factor_row<K>(a, [&](int j, int k) { return here[k * count + lane - j * step]; });
+        UNROLLED for (int k = 1; k <= K; ++k) here[k * count + lane] = a[K + k];
+      }
+      T y = b[lane];
+      UNROLLED for (int j = K; j > 0; --j) y -= times(a[K - j], here[lane - j * step]);
+      here[lane] = times(y, a[K]);
+    }
+  }
+
+  [[gnu::always_inline]] void up(Index row) const {
+    T* const here = x(row);
+    const Index count = lanes;
+    const Index step = pitch();
+    const FactoredRow<T, K> shared = share ? factors[row] : FactoredRow<T, K>{};
+    INDEPENDENT for (Index lane = 0; lane < count; ++lane) {
+      T sum = here[lane];
+      UNROLLED for (int k = K; k > 0; --k) {
+        sum -= times(share ? shared[K + k] : here[k * count + lane], here[lane + k * step]);
+      }
+      here[lane] = sum;
+    }
+  }
+};
+
+}  // namespace solverbench::simd
