@@ -1,118 +1,95 @@
 #include "reports/advice.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <cmath>
 
-#include "core/text.hpp"
+#include "reports/noise.hpp"
 
 namespace solverbench {
 namespace {
 
-using enum Phase;
-using Phases = std::initializer_list<Phase>;
-
-double time_of(const Record* record, Phases phases) {
-  return static_cast<double>(record->result.time_of(phases));
+/// Splits `measure(phase)` into what is paid once and what is paid for each use.
+Cost split(Use use, const auto& measure) {
+  const double factor = measure(Phase::factor);
+  const bool keeps_factors = use == Use::repeated_solves;
+  return {measure(Phase::analyze) + (keeps_factors ? factor : 0),
+          measure(Phase::solve) + (keeps_factors ? 0 : factor)};
 }
 
-const Record* best(const Ranking& ranking, Phases phases, std::optional<Processor> device = {}) {
-  const Record* found = nullptr;
-  for (const Record* record : ranking) {
-    if (!is_timed(*record) || record->device != device.value_or(record->device)) continue;
-    if (found == nullptr || time_of(record, phases) < time_of(found, phases)) found = record;
-  }
-  return found;
-}
-
-std::string with_time(const Record* record, Phases phases) {
-  return fmt::format("{}, {}", record->solver_label(), time_text(time_of(record, phases)));
-}
-
-struct Cost {
-  double once, each;
-
-  double total(Index count) const { return once + each * static_cast<double>(count); }
-};
-
-Cost cost_of(const Record* record, Use use) {
-  const double each =
-      use == Use::repeated_solves ? time_of(record, {solve}) : time_of(record, {factor, solve});
-  return {time_of(record, {analyze, factor, solve}) - each, each};
-}
-
-/// The solver that overtakes the leader first, if any does.
-std::optional<Advice> successor(const Ranking& ranking, const Advice& leader, Use use) {
-  const Cost leading = cost_of(leader.record, use);
-  const auto order = [&](const Advice& advice) {
-    return std::pair(advice.from_count, cost_of(advice.record, use).total(advice.from_count));
+bool is_within_noise(const Record& a, const Record& b, Use use, double count) {
+  const auto deviation = [&](const Record& record) {
+    return split(use, [&](Phase phase) { return Noise::deviation_ns(record, phase); }).total(count);
   };
+  return std::abs(cost_of(a, use).total(count) - cost_of(b, use).total(count)) <=
+         2 * std::hypot(deviation(a), deviation(b));
+}
+
+/// Of solvers with the same total, the one that stays ahead afterwards is the better.
+auto order_of(const Advice& advice, Use use) {
+  const Cost cost = cost_of(*advice.record, use);
+  return std::tuple(advice.from_count, cost.total(static_cast<double>(advice.from_count)),
+                    cost.each);
+}
+
+/// The solver that overtakes the leader first, if any does. With no leader, the first one.
+std::optional<Advice> successor(const Ranking& ranking, const Advice* leader, Use use) {
   std::optional<Advice> first;
   for (const Record* record : ranking) {
-    const Cost cost = cost_of(record, use);
-    if (!is_timed(*record) || cost.each >= leading.each) continue;
-    const auto crossing =
-        static_cast<Index>((cost.once - leading.once) / (leading.each - cost.each));
-    const Advice candidate{record, std::max(leader.from_count, crossing) + 1};
-    if (!first || order(candidate) < order(*first)) first = candidate;
+    Advice candidate{record, 1};
+    if (leader != nullptr) {
+      const Cost leading = cost_of(*leader->record, use);
+      const Cost cost = cost_of(*record, use);
+      if (cost.each >= leading.each) continue;
+      const auto crossing =
+          static_cast<Index>((cost.once - leading.once) / (leading.each - cost.each));
+      candidate.from_count = std::max(leader->from_count, crossing) + 1;
+    }
+    if (!first || order_of(candidate, use) < order_of(*first, use)) first = candidate;
   }
   return first;
 }
 
-std::string pay_off(const Advice& advice, std::string_view uses) {
-  return advice.from_count == 1
-             ? ""
-             : fmt::format("; its set-up pays off from {} {}", advice.from_count, uses);
-}
-
-std::optional<std::string> gpu_against_cpu(const Ranking& ranking) {
-  const Phases everything{upload, analyze, factor, solve, download};
-  const Record* gpu = best(ranking, everything, Processor::gpu);
-  const Record* cpu = best(ranking, everything, Processor::cpu);
-  if (gpu == nullptr || cpu == nullptr) return std::nullopt;
-  return fmt::format(
-      "With transfers, the GPU {} the CPU on one solve: {}, against {}",
-      time_of(gpu, everything) < time_of(cpu, everything) ? "beats" : "does not beat",
-      with_time(gpu, everything), with_time(cpu, everything));
-}
-
 }  // namespace
 
+Cost cost_of(const Record& record, Use use) {
+  return split(use,
+               [&](Phase phase) { return static_cast<double>(record.result.time_of({phase})); });
+}
+
 std::vector<Advice> advice_for(const Ranking& all, Use use) {
-  Ranking ranking = all;
-  std::erase_if(ranking, [&](const Record* record) {
-    return use == Use::new_matrices && record->result.lacks_dominance;
-  });
-  const Record* once = best(ranking, {analyze, factor, solve});
-  if (once == nullptr) return {};
-  std::vector<Advice> leaders{{once, 1}};
-  while (const auto next =
-             use == Use::one_solve ? std::nullopt : successor(ranking, leaders.back(), use)) {
-    leaders.push_back(*next);
+  const Ranking ranking = only(all, is_advisable);
+  std::vector<Advice> leaders;
+  for (auto leader = successor(ranking, nullptr, use); leader;) {
+    const auto next = use == Use::one_solve ? std::nullopt : successor(ranking, &*leader, use);
+    constexpr double for_ever = 1e15;
+    const auto first = static_cast<double>(leader->from_count);
+    const double last = next                    ? static_cast<double>(next->from_count - 1)
+                        : use == Use::one_solve ? 1
+                                                : for_ever;
+    // Totals are lines, so what holds at both ends holds between them.
+    leader->ties = only(ranking, [&](const Record& other) {
+      return &other != leader->record && is_within_noise(other, *leader->record, use, first) &&
+             is_within_noise(other, *leader->record, use, last);
+    });
+    leaders.push_back(*leader);
+    leader = next;
   }
   return leaders;
 }
 
-std::vector<std::string> advice_text(const Ranking& ranking) {
-  const Record* once = best(ranking, {analyze, factor, solve});
-  if (once == nullptr) return {};
-  const Advice for_b = advice_for(ranking, Use::repeated_solves).back();
-  const std::vector<Advice> for_values = advice_for(ranking, Use::new_matrices);
-  std::vector<std::string> lines;
-  if (for_b.record == once && !for_values.empty() && for_values.back().record == once) {
-    lines = {"Best for one solve, many right-hand sides and many new matrices: " +
-             once->solver_label()};
-  } else {
-    lines = {"Best for one solve: " + with_time(once, {analyze, factor, solve}),
-             "Best for many right-hand sides: " + with_time(for_b.record, {solve}) + " each" +
-                 pay_off(for_b, "solves"),
-             "Best for many new matrices: " +
-                 (for_values.empty() ? "none of these, which all need a diagonally dominant matrix"
-                                     : with_time(for_values.back().record, {factor, solve}) +
-                                           " each" + pay_off(for_values.back(), "matrices"))};
+const Record* best_of(const Ranking& ranking) {
+  const auto best = successor(only(ranking, is_advisable), nullptr, Use::one_solve);
+  return best ? best->record : nullptr;
+}
+
+std::map<Layout, Ranking> by_layout(const Ranking& ranking) {
+  std::map<Layout, Ranking> layouts;
+  for (const Record* record : ranking) {
+    if (!is_banded(record->family) || record->shape.columns() == 1) continue;
+    // A routine for one matrix takes its right-hand sides one after another.
+    layouts[record->layout.value_or(Layout::strided)].push_back(record);
   }
-  if (const auto line = gpu_against_cpu(ranking)) lines.push_back(*line);
-  return lines;
+  return layouts;
 }
 
 }  // namespace solverbench

@@ -31,6 +31,17 @@ bool is_timed(const Record& record) {
   return record.status() == Status::pass && record.result.phases.contains(Phase::solve);
 }
 
+bool is_advisable(const Record& record) {
+  return is_timed(record) && !record.result.lacks_dominance;
+}
+
+const Record* vendor_best(const Ranking& ranking, const Record& record) {
+  const auto found = std::find_if(ranking.begin(), ranking.end(), [&](const Record* rival) {
+    return is_vendor(rival->library) && is_advisable(*rival) && (rival->pivots || !record.pivots);
+  });
+  return found == ranking.end() ? nullptr : *found;
+}
+
 std::vector<Contest> contests_of(const std::vector<Record>& cases) {
   std::vector<Contest> contests;
   std::unordered_map<std::string, std::size_t> places;

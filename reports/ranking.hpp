@@ -16,16 +16,20 @@ Nanoseconds ranked_time(const Record& record);
 
 bool is_timed(const Record& record);
 
+/// Timed, and on a matrix for which the solver promises a right answer.
+bool is_advisable(const Record& record);
+
 /// The cases that ran on one problem: the timed ones from the fastest, then the rest.
 using Ranking = std::vector<const Record*>;
 
-/// The fastest timed case that `accept` takes, or null.
-const Record* fastest(const Ranking& ranking, const auto& accept) {
-  for (const Record* record : ranking) {
-    if (is_timed(*record) && accept(*record)) return record;
-  }
-  return nullptr;
+/// Those that `accept` takes, in the same order.
+Ranking only(Ranking ranking, const auto& accept) {
+  std::erase_if(ranking, [&](const Record* record) { return !accept(*record); });
+  return ranking;
 }
+
+/// The fastest of NVIDIA's solvers that is at least as stable as `record`, or null.
+const Record* vendor_best(const Ranking& ranking, const Record& record);
 
 /// One matrix and shape, in each of its value types.
 using Contest = std::map<ValueType, Ranking>;

@@ -40,6 +40,7 @@ std::string table_text(const std::vector<Row>& rows, std::string_view alignment,
   for (const Row& row : rows) {
     std::string line;
     for (std::size_t k = 0; k < row.size(); ++k) {
+      if (widths[k] == 0) continue;
       const std::string padding(widths[k] - width_of(row[k]), ' ');
       const std::string cell = painted(row[k], colour);
       line += alignment[k] == 'r' ? padding + cell : cell + padding;

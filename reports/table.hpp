@@ -24,7 +24,8 @@ Cell status_cell(Status status);
 
 using Row = std::vector<Cell>;
 
-/// `alignment` has an 'l' or an 'r' for each column. An empty row is an empty line.
+/// `alignment` has an 'l' or an 'r' for each column. An empty row is an empty line, and an empty
+/// column takes no room.
 std::string table_text(const std::vector<Row>& rows, std::string_view alignment, bool colour);
 
 }  // namespace solverbench

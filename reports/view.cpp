@@ -54,6 +54,11 @@ std::string heading_text(const Context& context, bool colour) {
   text += fmt::format(", {} cache, seed {}", name_of(context.cache), context.seed);
   if (!context.label.empty()) text = context.label + ": " + text;
   text = painted({text, Tone::strong}, colour) + '\n';
+  if (!machine.gpu) {
+    const std::string warning =
+        fmt::format("Only the CPU was measured: {}.", machine.no_gpu_reason);
+    text = painted({warning, Tone::warning}, colour) + '\n' + text;
+  }
   if (!context.complete) text += painted({"This run did not finish.", Tone::bad}, colour) + '\n';
   for (const std::string& note : context.notes) {
     text += fmt::format("{} {}\n", painted({"note:", Tone::warning}, colour), printable(note));
@@ -98,11 +103,16 @@ std::string excuse_of(const Record& record) {
   return verdict.facts.message.empty() ? record.reason : verdict.facts.message;
 }
 
-/// One line for each kind of case that is no failure.
-std::string excuses_text(const Report& report, bool colour) {
+/// One line for each kind of case that is no failure. A `short_view` leaves out the built-in
+/// solvers that do not take a problem.
+std::string excuses_text(const Report& report, bool short_view, bool colour) {
   std::map<std::pair<Status, std::string>, std::vector<const Record*>> groups;
   for (const Record& record : report.cases) {
     if (record.status() == Status::pass || fails_the_run(record.status())) continue;
+    const bool is_routine =
+        record.status() == Status::unsupported && record.library != Library::plugin;
+    const bool is_in_heading = record.reason == report.context.machine.no_gpu_reason;
+    if (short_view && (is_routine || is_in_heading)) continue;
     groups[{record.status(), excuse_of(record)}].push_back(&record);
   }
   std::vector<Row> rows;
@@ -221,13 +231,16 @@ std::string totals_text(const Report& report, bool colour) {
 std::string view_text(const Report& report, const ViewOptions& options) {
   const bool colour = options.colour;
   std::string text = heading_text(report.context, colour) + clock_text(report, colour);
-  text += std::any_of(report.cases.begin(), report.cases.end(), is_timed)
-              ? rankings_text(report, options)
-              : verdicts_text(report, colour);
-  text += excuses_text(report, colour) + absent_faults_text(report, colour) +
+  const bool has_times = std::any_of(report.cases.begin(), report.cases.end(), is_timed);
+  const bool short_view = has_times && !options.all;
+  text += has_times ? rankings_text(report, options) : verdicts_text(report, colour);
+  text += excuses_text(report, short_view, colour) + absent_faults_text(report, colour) +
           doubts_text(report, colour) + negation_text(report, colour);
   for (const Finding& finding : findings_of(report.cases))
     text += finding_text(finding, report, colour);
+  if (short_view)
+    text += painted({"Every solver and reason: " + options.command_for_all, Tone::faint}, colour) +
+            '\n';
   return text + totals_text(report, colour);
 }
 

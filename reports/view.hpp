@@ -9,9 +9,9 @@ namespace solverbench {
 
 struct ViewOptions {
   bool colour = false;
-  /// Ranks every shape in full, however long that is.
+  /// Ranks every solver on every shape, and says why each other case did not run.
   bool all = false;
-  /// The command that does so, for a view that had to shorten some.
+  /// The command that does so.
   std::string command_for_all;
 };
 

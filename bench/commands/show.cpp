@@ -8,39 +8,59 @@
 #include "bench/run/progress.hpp"
 #include "core/text.hpp"
 #include "reports/advice.hpp"
-#include "reports/json.hpp"
+#include "reports/answer.hpp"
+#include "reports/fields.hpp"
 #include "reports/report_file.hpp"
 #include "reports/view.hpp"
 
 namespace solverbench {
 namespace {
 
+Json case_json(const Record& record, const Ranking& ranking) {
+  const Record* rival =
+      is_timed(record) && !is_vendor(record.library) ? vendor_best(ranking, record) : nullptr;
+  return {{"name", record.name},
+          {"solver", record.solver},
+          {"status", encode(record.status())},
+          {"time_ns", is_timed(record) ? Json(ranked_time(record)) : Json()},
+          {"vendor_best", rival != nullptr ? Json(rival->name) : Json()}};
+}
+
+/// Each entry begins as `entry`.
+void add_advice(Json& list, const Ranking& ranking, Json entry) {
+  for (const Use use : every<Use>()) {
+    for (const auto& [record, count, ties] : advice_for(ranking, use)) {
+      entry.update({{"use", encode(use)},
+                    {"solver", record->solver},
+                    {"name", record->name},
+                    {"from_count", count},
+                    {"ties", Json::array()},
+                    {"call", encode(record->call)}});
+      for (const Record* tie : ties) entry["ties"].push_back(tie->solver);
+      list.push_back(entry);
+    }
+  }
+}
+
 Json rankings_json(const Report& report) {
   Json rankings = Json::array();
   Json advice = Json::array();
+  Json layouts = Json::array();
   for (const Contest& contest : contests_of(report.cases)) {
     for (const auto& [type, ranking] : contest) {
       const std::string& problem = ranking.front()->problem;
       Json cases = Json::array();
-      for (const Record* record : ranking) {
-        cases.push_back({{"name", record->name},
-                         {"solver", record->solver},
-                         {"status", encode(record->status())},
-                         {"time_ns", is_timed(*record) ? Json(ranked_time(*record)) : Json()}});
-      }
-      rankings.push_back({{"problem", problem}, {"cases", std::move(cases)}});
-      for (const Use use : every<Use>()) {
-        for (const auto& [record, count] : advice_for(ranking, use)) {
-          advice.push_back({{"problem", problem},
-                            {"use", encode(use)},
-                            {"solver", record->solver},
-                            {"name", record->name},
-                            {"from_count", count}});
-        }
-      }
+      for (const Record* record : ranking) cases.push_back(case_json(*record, ranking));
+      rankings.push_back(
+          {{"problem", problem}, {"answer", answer_lines(ranking)}, {"cases", std::move(cases)}});
+      add_advice(advice, ranking, {{"problem", problem}});
+      for (const auto& [layout, among] : by_layout(ranking))
+        add_advice(layouts, among, {{"problem", problem}, {"layout", encode(layout)}});
     }
   }
-  return {{"rankings", std::move(rankings)}, {"advice", std::move(advice)}};
+  return {{"rankings", std::move(rankings)},
+          {"advice", std::move(advice)},
+          {"advice_by_layout", std::move(layouts)}};
 }
 
 }  // namespace

@@ -1,11 +1,9 @@
 """Every family, on recipes and on a user's files."""
 
 import json
-import re
 import struct
 
 import pytest
-from conftest import plugin
 
 PENTADIAGONAL = [[1, 8, 13, 0], [5, 2, 9, 14], [11, 6, 3, 10], [0, 12, 7, 4]]
 GENERAL = [[1, 0, 2, 3], [0, 4, 0, 0], [5, 0, 6, 7], [0, 8, 0, 9]]
@@ -30,7 +28,7 @@ def test_the_pentadiagonal_example(bench, write_matrix):
     assert {case["family"] for case in system} == {"gpsv", "general"}
     for case in system:
         assert case["status"] == "pass" or not case["pivots"], case
-    assert "general/eigen_sparse_lu" in run.out
+    assert "general/eigen_sparse_lu" in bench("show", "r.json", "--all").out
     printed = check(bench, write_matrix, [-0.0592, 0.3428, -0.1295, 0.1982])
     assert "right to its 4 significant digits" in printed["reason"]
 
@@ -108,7 +106,7 @@ def test_a_generated_batch_reads_back(bench, form, layout, family, value_type):
     assert bench("generate", *recipe, *shape, f"--format={form}", "--out=.").status == 0
     extension = "bin" if form == "raw" else "txt"
     flags = (f"--diagonals=diagonals.{extension}", *shape)
-    run = bench.run(*flags, f"--filter={family}/lapack")
+    run = bench.run(*flags, f"--filter={family}/lapack_g")
     assert run.statuses("problem") == {f"{family}/{value_type}/diagonals/n:7/batch:6/rhs:1": "pass"}
     assert bench("check", *flags, f"--x=x.{extension}").status == 0
 
@@ -145,33 +143,6 @@ def test_bad_diagonals_are_refused(bench):
     assert bench(*flags, "--type=f64").refused("--batch=3 for 3 diagonals", "--batch=2 for 5")
 
 
-def test_the_recommendation_follows_from_the_phases(bench):
-    report = bench.run("--filter=general/eigen_(sparse_lu|ldlt|cg)/f64", "--n=9").report
-    plans = {
-        "eigen_sparse_lu": ("gpu", {"analyze": 1000, "factor": 50, "solve": 1, "upload": 500}),
-        "eigen_ldlt": ("cpu", {"analyze": 200, "factor": 10, "solve": 20}),
-        "eigen_cg": ("cpu", {"factor": 1, "solve": 100}),
-    }
-    for case in report["cases"]:
-        case["device"], times = plans[case["solver"]]
-        case["phases"] = {k: {"samples_ns": [1000 * v], "clock": "wall"} for k, v in times.items()}
-    (bench.folder / "r.json").write_text(json.dumps(report))
-    assert re.findall(r"^   (\w.*)", bench("show", "r.json").out, re.MULTILINE) == [
-        "Best for one solve: eigen_cg, 101 µs",
-        "Best for many right-hand sides: eigen_sparse_lu, 1.00 µs each; "
-        "its set-up pays off from 45 solves",
-        "Best for many new matrices: eigen_ldlt, 30.0 µs each; its set-up pays off from 3 matrices",
-        "With transfers, the GPU does not beat the CPU on one solve: eigen_sparse_lu, 1.55 ms, "
-        "against eigen_cg, 101 µs",
-    ]
-    advice = json.loads(bench("show", "r.json", "--format=json").out)["advice"]
-    assert [(a["solver"], a["from_count"]) for a in advice if a["use"] == "repeated_solves"] == [
-        ("eigen_cg", 1),
-        ("eigen_ldlt", 3),
-        ("eigen_sparse_lu", 45),
-    ]
-
-
 def test_every_gpu_solver_passes_a_case_of_the_quick_suite(bench, gpu):
     run = bench.run("--require-gpu", "--filter=/n:102[35]/batch:1/rhs:1(/|$)")
     assert run.status == 0
@@ -189,17 +160,3 @@ def test_definite_solvers_run_on_the_negation_of_a_negative_definite_file(bench,
     write_matrix("A.mtx", [[-1, 2, 0], [2, -1, 2], [0, 2, -1]])
     run = bench.run(*flags)
     assert (run.statuses()["eigen_cg"], "−A" in run.out) == ("unsupported", False)
-
-
-def test_a_pass_without_dominance_is_not_advised_for_new_matrices(bench, write_matrix):
-    def advised(diagonal, solvers):
-        rows = [[{0: diagonal, 1: 2, -1: 1}.get(j - i, 0) for j in range(4)] for i in range(4)]
-        flags = (plugin("c_thomas"), f"--filter=gtsv/({solvers})/f64")
-        assert bench.run(*flags, "--matrix", write_matrix("A.mtx", rows)).status == 0
-        advice = json.loads(bench("show", "r.json", "--format=json").out)["advice"]
-        return {entry["solver"] for entry in advice if entry["use"] == "new_matrices"}
-
-    assert advised(4, "c_thomas") == {"c_thomas"}
-    assert advised(2.9, "c_thomas|lapack_gtsv") == {"lapack_gtsv"}
-    assert advised(2.9, "c_thomas") == set()
-    assert "new matrices: none of these" in bench("show", "r.json").out

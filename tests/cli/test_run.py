@@ -18,9 +18,12 @@ def test_without_a_gpu_the_cpu_solvers_run_and_one_line_says_why(bench, no_gpu):
     assert run.status == 0
     for case in run.cases:
         runs = case["device"] == "cpu" and case["n"] * case["batch"] * case["rhs"] < 2**20
-        assert case["status"] == ("pass" if runs else "skipped"), case
+        takes = case["solver"] != "lapack_pttrf" or case["matrix"] in ("poisson", "identity")
+        promises = case["pivots"] or case["matrix"] != "needs_pivoting"
+        wanted = "unsupported" if not takes else "pass" if promises else "outside_contract"
+        assert case["status"] == (wanted if runs else "skipped"), case
     assert [case["name"] for case in run.cases] == bench.names("--filter=gtsv")
-    assert run.out.count("no GPU") == 1
+    assert run.out.count("no GPU") == run.out.splitlines()[0].count("no GPU") == 1
     assert run.out.count("\n") < 110
     assert "\033" not in run.out + run.err
 
@@ -28,16 +31,17 @@ def test_without_a_gpu_the_cpu_solvers_run_and_one_line_says_why(bench, no_gpu):
 def test_every_cusparse_routine_passes_in_every_type_and_shape(bench, gpu):
     run = bench.run("--filter=^gtsv/cusparse", "--require-gpu", "--n=1025", "--rhs=1,33")
     assert run.status == 0
-    assert [case["status"] for case in run.cases] == ["pass"] * 6 * 4 * 2
+    assert [case["status"] for case in run.cases] == ["pass"] * 8 * 4 * 2
     for case in run.cases:
         assert case["phases"]["solve"]["clock"] == "events"
         assert case["phases"]["solve"]["median_ns"] > case["floor_ns"]
         assert case["phases"]["upload"]["median_ns"] > 0
+        assert case["phases"]["download_pinned"]["median_ns"] > 0
         assert case["matrix_repeated"] == (case["rhs"] > 1 and case["layout"] is not None)
 
 
 def test_only_the_routines_that_pivot_solve_a_zero_diagonal(bench, gpu):
-    run = bench.run("--filter=gtsv/", "--matrix=needs_pivoting", "--n=1025")
+    run = bench.run("--filter=gtsv/(?!lapack_pttrf)", "--matrix=needs_pivoting", "--n=1025")
     for case in run.cases:
         assert case["status"] == ("pass" if case["pivots"] else "outside_contract"), case
 
@@ -46,7 +50,9 @@ def test_cyclic_reduction_on_poisson_is_a_known_fault(bench, gpu):
     run = bench.run("--filter=gtsv/cusparse", "--matrix=poisson", "--n=1025")
     assert run.status == 0
     faulty = {case["solver"] for case in run.cases if case["status"] != "pass"}
-    assert faulty == {"cusparse_gtsv2_nopivot", "cusparse_gtsv2_strided_batch"}
+    assert faulty == {
+        f"cusparse_gtsv2_{end}" for end in ("nopivot", "joined_nopivot", "strided_batch")
+    }
 
 
 @pytest.mark.parametrize("version", [1])
@@ -144,10 +150,10 @@ def test_the_options_of_a_stored_report_are_read_from_its_names(bench):
     run = bench.run(*flags)
     report = run.report
     assert report["cases"][0]["options"] == {"fill": "upper", "op": "c", "base": 1}
-    for key in ("options", "problem_family", "solver_label"):
+    for key in ("options", "problem_family", "solver_label", "library"):
         del report["cases"][0][key]
     (bench.folder / "old.json").write_text(json.dumps(report))
-    assert bench("show", "old.json").out == bench("show", "r.json").out
+    assert bench("show", "old.json", "--all").out == bench("show", "r.json", "--all").out
     assert load_records(bench.folder / "old.json") == load_records(run.path)
 
 

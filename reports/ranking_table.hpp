@@ -1,0 +1,35 @@
+// The ranking of one contest, and its line in a list of contests.
+#pragma once
+
+#include <set>
+
+#include "reports/ranking.hpp"
+#include "reports/table.hpp"
+
+namespace solverbench {
+
+/// What the tables have used that needs explaining.
+enum class Sign {
+  one_solve,
+  limit,
+  dominance,
+  no_promise,
+  repeated,
+  iterative,
+  variants,
+  triangle
+};
+using Legend = std::set<Sign>;
+
+std::vector<std::string> legend_lines(const Legend& legend);
+
+/// The type that orders a contest's solvers.
+const Ranking& lead_of(const Contest& contest);
+
+/// With a heading. Unless `all`, the variants of a routine fold into their best.
+std::vector<Row> ranking_rows(const Contest& contest, bool all, Legend& legend);
+
+/// With a heading, and a row for each contest.
+std::vector<Row> summary_rows(const std::vector<const Contest*>& contests, Legend& legend);
+
+}  // namespace solverbench
