@@ -1,4 +1,4 @@
-"""What `bench` works out from reports: the steps of a history, and when a set-up pays off."""
+"""What `bench` works out from reports: the advice, the rivals, and what changed from run to run."""
 
 import json
 import os
@@ -12,9 +12,21 @@ from typing import Any
 
 from .records import Run
 
+Entry = dict[str, Any]
+
 
 @dataclass
 class Analysis:
+    # By problem: the answer in sentences, and the entries of `advice[]`.
+    answers: dict[str, list[str]] = field(default_factory=dict)
+    advice: dict[str, list[Entry]] = field(default_factory=dict)
+    # By case name: that of NVIDIA's fastest case on the problem that is at least as stable.
+    vendor_best: dict[str, str | None] = field(default_factory=dict)
+    # The cases of the last two runs, as `bench compare` lists them, and what differs between them.
+    changes: list[Entry] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    # By case name and phase, in percent.
+    drifts: dict[tuple[str, str], float] = field(default_factory=dict)
     # By case name: the number of solves from which that solver is the best.
     best_from: dict[str, int] = field(default_factory=dict)
     # By case name and phase: the number of each run that steps, and its change in percent.
@@ -32,28 +44,47 @@ def find_bench() -> str | None:
     return bench if version.startswith(b"solverbench") else None
 
 
-def ask(bench: str, command: str, path: Path, key: str) -> list[dict[str, Any]]:
-    """Nothing if bench refuses the report, which it explains on standard error."""
-    done = subprocess.run(
-        [bench, command, path.absolute(), "--format=json"], stdout=subprocess.PIPE, check=False
-    )
-    return list(json.loads(done.stdout)[key]) if done.stdout else []
+def ask(bench: str, command: str, *paths: Path) -> dict[str, list[Any]]:
+    """Empty lists if bench refuses a report, which it explains on standard error."""
+    arguments = [bench, command, *(str(path.absolute()) for path in paths), "--format=json"]
+    done = subprocess.run(arguments, stdout=subprocess.PIPE, check=False)
+    return defaultdict(list, json.loads(done.stdout or "{}"))
+
+
+def add_advice(analysis: Analysis, run: Run, bench: str) -> None:
+    shown = ask(bench, "show", run.path)
+    for ranking in shown["rankings"]:
+        analysis.answers[ranking["problem"]] = ranking["answer"]
+        analysis.advice[ranking["problem"]] = []
+        for case in ranking["cases"]:
+            analysis.vendor_best[case["name"]] = case["vendor_best"]
+            analysis.best_from.pop(case["name"], None)
+    for advice in shown["advice"]:
+        analysis.advice[advice["problem"]].append(advice)
+        if advice["use"] == "repeated_solves":
+            analysis.best_from[advice["name"]] = advice["from_count"]
+
+
+def add_history(analysis: Analysis, runs: list[Run], bench: str) -> None:
+    with TemporaryDirectory() as folder:
+        for number, run in enumerate(runs):
+            Path(folder, f"{number:09}.json").symlink_to(run.path.absolute())
+        history = ask(bench, "history", Path(folder))
+    for step in history["steps"]:
+        place = int(Path(step["file"]).stem), step["percent"]
+        analysis.steps[step["name"], step["what"]].append(place)
+    analysis.drifts = {(d["name"], d["what"]): d["percent"] for d in history["drifts"]}
+    before, last = ({record["name"] for record in run.records} for run in runs[-2:])
+    if before & last:  # The parts of one run have no case in common.
+        comparison = ask(bench, "compare", runs[-2].path, runs[-1].path)
+        analysis.changes, analysis.warnings = comparison["cases"], comparison["warnings"]
 
 
 def analyze(runs: list[Run], bench: str) -> Analysis:
     """The runs are in the order of their dates, and a later one's advice wins."""
     analysis = Analysis()
     for run in runs:
-        for record in run.records:
-            analysis.best_from.pop(record["name"], None)
-        for advice in ask(bench, "show", run.path, "advice"):
-            if advice["use"] == "repeated_solves":
-                analysis.best_from[advice["name"]] = advice["from_count"]
+        add_advice(analysis, run, bench)
     if len(runs) > 1:
-        with TemporaryDirectory() as folder:
-            for number, run in enumerate(runs):
-                Path(folder, f"{number:09}.json").symlink_to(run.path.absolute())
-            for step in ask(bench, "history", Path(folder), "steps"):
-                place = int(Path(step["file"]).stem), step["percent"]
-                analysis.steps[step["name"], step["what"]].append(place)
+        add_history(analysis, runs, bench)
     return analysis

@@ -7,9 +7,20 @@ from typing import Any
 
 SCHEMA_VERSION = 1
 WORK = ("analyze", "factor", "solve")
-PHASES = (*WORK, "upload", "download")
+PHASES = (*WORK, "upload", "download", "upload_pinned", "download_pinned")
 FAILURES = ("fail", "error", "crash", "timeout")
 NOT_RUN = ("skipped", "unsupported")
+# As each built-in solver's name begins, and in plain words.
+LIBRARIES = {
+    "native": "solverbench on the GPU",
+    "cpu": "solverbench on the CPU",
+    "cusparse": "cuSPARSE",
+    "cusolver": "cuSOLVER",
+    "cublas": "cuBLAS",
+    "cudss": "cuDSS",
+    "lapack": "LAPACK",
+    "eigen": "Eigen",
+}
 NEEDED = {
     str: ("name", "problem", "family", "solver", "type", "matrix", "status", "reason", "reproduce"),
     int: ("n", "batch", "rhs"),
@@ -34,7 +45,9 @@ class Run:
 
 
 def migrated(case: dict[str, Any]) -> dict[str, Any]:
-    """The first release kept a case's options and its problem's family only inside their names."""
+    """The first release kept a case's library, options and problem's family only inside names."""
+    prefix = case["solver"].split("_")[0]
+    case = {"library": prefix if prefix in LIBRARIES and prefix != "cpu" else "plugin"} | case
     if "problem_family" in case:
         return case
     family = case["problem"].split("/")[0]
@@ -56,7 +69,7 @@ def flatten(case: dict[str, Any], context: dict[str, Any]) -> Record:
     case = migrated(case)
     record = {key: value for key, value in case.items() if not isinstance(value, dict | list)}
     record.pop("boundary", None)
-    for group in ("options", "diagnosis", "facts", "traits"):
+    for group in ("options", "call", "diagnosis", "facts", "traits"):
         for key, value in case.get(group, {}).items():
             if not isinstance(value, dict):
                 record[f"{group}_{key}"] = value
@@ -96,15 +109,21 @@ def load_records(path: str | Path) -> list[Record]:
     """Return one flat dict for each case of a report, ready for `pandas.DataFrame`.
 
     Each has the case's own keys; the run's `label`, `commit` and `date`; and the median of each
-    phase as `analyze_ns`, `factor_ns`, `solve_ns`, `upload_ns` and `download_ns`, or None where it
-    was not timed. Nested keys are joined, as in `options_fill`, and `options`, `cautions` and
-    `notes` are strings. Raises ReportError for a file that is not a readable report.
+    phase as `analyze_ns`, `factor_ns`, `solve_ns`, `upload_ns`, `download_ns`, `upload_pinned_ns`
+    and `download_pinned_ns`, or None where it was not timed. Nested keys are joined, as in
+    `options_fill`, and `options`, `cautions` and `notes` are strings. Raises ReportError for a file
+    that is not a readable report.
     """
     return load_run(Path(path)).records
 
 
 def is_timed(record: Record) -> bool:
     return bool(record["solve_ns"] is not None)
+
+
+def is_advisable(record: Record) -> bool:
+    """Timed, and on a matrix for which the solver promises a right answer."""
+    return is_timed(record) and not record.get("lacks_dominance")
 
 
 def has_no_answer(record: Record) -> bool:
@@ -130,3 +149,8 @@ def options_of(record: Record) -> str:
 
 def label_of(record: Record) -> str:
     return str(record["solver_label"])
+
+
+def maker_of(record: Record) -> str:
+    """Its library. Each plug-in's solver stands alone."""
+    return LIBRARIES.get(record["library"], label_of(record))

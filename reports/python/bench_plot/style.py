@@ -3,20 +3,32 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import product
+from math import isnan
 from typing import Any, TypeVar
 
+import numpy
+from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
-from .records import NOT_RUN, Record, has_no_answer, is_timed, options_of, problem_family
+from .records import Record, has_no_answer, is_timed, options_of, problem_family
 
 # Okabe and Ito's and Paul Tol's colours for colour-blind readers, less the reds, which mean wrong.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#332288", "#999933", "#882255")
+COLOURS = {
+    "native": "#0072B2",
+    "cpu": "#56B4E9",
+    "cusparse": "#009E73",
+    "cusolver": "#999933",
+    "cublas": "#332288",
+    "cudss": "#117733",
+    "lapack": "#E69F00",
+    "eigen": "#CC79A7",
+}
+PLUGIN_COLOUR = "#882255"
 MARKERS = ("o", "s", "^", "D", "v", "P", "*")
-LINES = ("-", "-.", ":")
+MOST_LINES = 6
 WRONG = "#D55E00"
 FAINT = "#666666"
 
@@ -56,27 +68,45 @@ def series_of(records: list[Record]) -> Iterator[tuple[str, list[Record], bool]]
 class Picture:
     title: str
     figure: Figure
-    folded: bool = False  # The page shows it only on request.
+    records: list[Record]  # Those that it shows, for the page's selectors.
+    folded: bool = False  # The page does not open with it.
 
 
-class Palette:
-    """One colour and marker for each solver. In a family, colours repeat only once all are used."""
+def colour_of(record: Record) -> str:
+    return COLOURS.get(record["library"], PLUGIN_COLOUR)
 
-    def __init__(self, records: Iterable[Record]) -> None:
-        self.looks: dict[str, tuple[str, str]] = {}
-        ran = (record for record in records if record["status"] not in NOT_RUN)
-        choices = [(colour, marker) for marker, colour in product(MARKERS, COLOURS)]
-        for family in grouped(ran, lambda record: record["family"]).values():
-            solvers = list(dict.fromkeys(record["solver"] for record in family))
-            taken = {self.looks.get(solver) for solver in solvers}
-            free = [choice for choice in choices if choice not in taken] or choices
-            for place, solver in enumerate(name for name in solvers if name not in self.looks):
-                self.looks[solver] = free[place % len(free)]
 
-    def __getitem__(self, solver: str) -> dict[str, Any]:
-        colour, marker = self.looks[solver]
-        line = LINES[MARKERS.index(marker) % len(LINES)]
-        return {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.2, "ls": line}
+def line_look(record: Record, number: int = 0) -> dict[str, Any]:
+    marker = MARKERS[number % len(MARKERS)]
+    return {"color": colour_of(record), "marker": marker, "markersize": 4, "linewidth": 1.4}
+
+
+def label_lines(axes: Axes, labels: dict[str, Line2D], apart: float = 0.07) -> None:
+    """Right of the axes, level with each line's end, and at least `apart` of the height apart."""
+    axes.autoscale_view()
+    to_axes = axes.transData + axes.transAxes.inverted()
+    ends = []
+    for text, line in labels.items():
+        points = [(x, y) for x, y in numpy.asarray(line.get_xydata()) if not isnan(y)]
+        ends.append((float(to_axes.transform(points[-1])[1]), text, points[-1]))
+    ends.sort()
+    heights: list[float] = []
+    for place, (height, _, _) in enumerate(ends):
+        highest = 1 - apart * (len(ends) - 1 - place)
+        heights.append(max(min(height, highest), heights[-1] + apart if heights else 0))
+    for height, (_, text, end) in zip(heights, ends, strict=True):
+        colour = labels[text].get_color()
+        leader = {"arrowstyle": "-", "color": colour, "lw": 0.5, "ls": ":", "relpos": (0, 0.5)}
+        axes.annotate(
+            text,
+            end,
+            (1.03, height),
+            textcoords="axes fraction",
+            color=colour,
+            va="center",
+            fontsize=8,
+            arrowprops=leader,
+        )
 
 
 def add_legend(figure: Figure, entries: dict[str, dict[str, Any]]) -> None:
@@ -107,3 +137,10 @@ def count_text(count: float) -> str:
         if count >= 2 * size and count % size == 0:
             return f"{count // size:.0f}{unit}"
     return f"{count:.0f}" if count >= 1 else ""
+
+
+def shape_text(record: Record) -> str:
+    sizes = [
+        f"{key}={record[key]}" for key in ("n", "batch", "rhs") if key == "n" or record[key] > 1
+    ]
+    return " ".join(filter(None, (record["matrix"], *sizes, options_of(record))))

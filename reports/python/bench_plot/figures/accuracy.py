@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from ..records import FAILURES, NOT_RUN, Record
-from ..style import WRONG, Palette, Picture, add_legend, grouped
+from ..style import WRONG, Picture, add_legend, grouped
 
 MOST_MATRICES = 40
 EXCUSED = "#cccccc"
@@ -55,11 +55,11 @@ def draw(records: list[Record], matrices: list[str]) -> Figure:
     return figure
 
 
-def pictures(records: list[Record], _palette: Palette) -> Iterator[Picture]:
+def pictures(records: list[Record]) -> Iterator[Picture]:
     ran = (record for record in records if record["status"] not in NOT_RUN)
     for family, cases in grouped(ran, lambda record: record["family"]).items():
         matrices = list(dict.fromkeys(record["matrix"] for record in cases))
         for first in range(0, len(matrices), MOST_MATRICES):
             figure = draw(cases, matrices[first : first + MOST_MATRICES])
             figure.suptitle(f"{family}: residual ratio, over all sizes and types")
-            yield Picture(family, figure, folded=first > 0)
+            yield Picture(family, figure, cases, folded=first > 0)

@@ -9,13 +9,26 @@ from ..records import (
     WORK,
     Record,
     has_no_answer,
+    is_advisable,
     is_timed,
     label_of,
+    maker_of,
     problem_family,
     time_of,
     unknowns,
 )
-from ..style import FAINT, WRONG, Palette, Picture, add_legend, grouped, label_log_axis, time_text
+from ..style import (
+    FAINT,
+    MOST_LINES,
+    WRONG,
+    Picture,
+    add_legend,
+    colour_of,
+    grouped,
+    label_lines,
+    label_log_axis,
+    time_text,
+)
 
 MARKS = {"analyze": "|", "factor": "D", "solve": "o"}
 MOST_SOLVES = 10**5
@@ -26,14 +39,14 @@ def cost(record: Record, solves: float) -> float:
     return time_of(record, ("analyze", "factor")) + solves * time_of(record, ("solve",))
 
 
-def draw_phases(axes: Axes, cases: list[Record], palette: Palette) -> None:
+def draw_phases(axes: Axes, cases: list[Record]) -> None:
     for y, record in enumerate(cases):
         if not is_timed(record):
             where = axes.get_yaxis_transform()
             axes.text(0.02, y, f"✕ {record['status']}", color=WRONG, va="center", transform=where)
         for phase in WORK:
             if time := record[f"{phase}_ns"]:
-                colour = palette[record["solver"]]["color"]
+                colour = colour_of(record)
                 face = "white" if phase == "factor" else colour
                 axes.plot(
                     time,
@@ -50,24 +63,25 @@ def draw_phases(axes: Axes, cases: list[Record], palette: Palette) -> None:
     label_log_axis(axes.xaxis, time_text)
 
 
-def draw_break_even(
-    axes: Axes, timed: list[Record], palette: Palette, best_from: dict[str, int]
-) -> dict[str, Record]:
+def draw_break_even(axes: Axes, cases: list[Record], best_from: dict[str, int]) -> None:
+    """The solvers that are best for some count, and then the best of each other library."""
     solves = [10 ** (k / 8) for k in range(41)]
-    starts = {r["name"]: best_from[r["name"]] for r in timed if r["name"] in best_from}
-    labelled = {}
-    for record in sorted(timed, key=lambda record: starts.get(record["name"], 0)):
-        times = [cost(record, k) / k for k in solves]
-        colour = palette[record["solver"]]["color"]
-        start = starts.get(record["name"], 0)
-        if not starts:
-            axes.plot(solves, times, color=colour)
-        elif not 0 < start <= MOST_SOLVES:
-            axes.plot(solves, times, color="#dddddd", linewidth=0.8)
-        else:
-            axes.plot(solves, times, color=colour)
+    timed = list(filter(is_advisable, cases))
+    leaders = [r for r in timed if best_from.get(r["name"], MOST_SOLVES) < MOST_SOLVES]
+    others = grouped(timed, maker_of)
+    for record in leaders:
+        others.pop(maker_of(record), None)
+    lines = {}
+    for record in [*leaders, *(group[0] for group in others.values())][:MOST_LINES]:
+        label, colour = label_of(record), colour_of(record)
+        if record in leaders:
+            start = best_from[record["name"]]
             axes.plot(start, cost(record, start) / start, "o", color=colour)
-            labelled[f"{label_of(record)}: best from {start} solve{'s' * (start > 1)}"] = record
+            label += f": best from {start} solve{'s' * (start > 1)}"
+        times = [cost(record, k) / k for k in solves]
+        (lines[label],) = axes.plot(
+            solves, times, color=colour, lw=1.6 if record in leaders else 0.7
+        )
     axes.set(
         xscale="log",
         yscale="log",
@@ -76,12 +90,10 @@ def draw_break_even(
     )
     label_log_axis(axes.xaxis, lambda count: f"{count:.0f}")
     label_log_axis(axes.yaxis, time_text)
-    return labelled
+    label_lines(axes, lines)
 
 
-def pictures(
-    records: list[Record], palette: Palette, best_from: dict[str, int]
-) -> Iterator[Picture]:
+def pictures(records: list[Record], best_from: dict[str, int]) -> Iterator[Picture]:
     ran = (record for record in records if is_timed(record) or has_no_answer(record))
     for of_family in grouped(ran, problem_family).values():
         problems = [
@@ -94,11 +106,9 @@ def pictures(
         )
         for place, cases in enumerate(problems[:MOST_PROBLEMS_A_FAMILY]):
             cases.sort(key=lambda record: (not is_timed(record), record["solve_ns"] or 0))
-            figure = Figure(figsize=(10, max(3.2, 0.22 * len(cases) + 1.1)))
-            draw_phases(figure.add_subplot(1, 2, 1, title="each phase"), cases, palette)
-            best = draw_break_even(
-                figure.add_subplot(1, 2, 2), list(filter(is_timed, cases)), palette, best_from
-            )
+            figure = Figure(figsize=(11.5, max(3.2, 0.22 * len(cases) + 1.1)))
+            draw_phases(figure.add_subplot(1, 2, 1, title="each phase"), cases)
+            draw_break_even(figure.add_subplot(1, 2, 2), cases, best_from)
             legend = {
                 phase: {
                     "marker": mark,
@@ -108,10 +118,6 @@ def pictures(
                 }
                 for phase, mark in MARKS.items()
             }
-            legend |= {
-                text: {"color": palette[r["solver"]]["color"], "marker": "o"}
-                for text, r in best.items()
-            }
             add_legend(figure, legend)
             figure.suptitle(cases[0]["problem"])
-            yield Picture(cases[0]["problem"], figure, folded=place > 0)
+            yield Picture(cases[0]["problem"], figure, cases, folded=place > 0)

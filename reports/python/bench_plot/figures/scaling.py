@@ -1,40 +1,40 @@
 """Time per row versus n."""
 
 from collections.abc import Iterator
-from math import ceil, log2
+from math import ceil, log2, nan
 from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..records import (
-    Record,
-    has_no_answer,
-    is_timed,
-    label_of,
-    time_of,
-    unknowns,
-)
+from ..records import Record, has_no_answer, is_advisable, label_of, maker_of, time_of, unknowns
 from ..style import (
     FAINT,
+    MOST_LINES,
     WRONG,
-    Palette,
     Picture,
-    add_legend,
     count_text,
     grouped,
+    label_lines,
     label_log_axis,
+    line_look,
     series_of,
     time_text,
 )
 
+LEAST_SIZES = 3
 MOST_PANELS = 6
 FLOOR: dict[str, Any] = {"color": "black", "linestyle": "--", "linewidth": 1}
 NO_ANSWER: dict[str, Any] = {"color": WRONG, "marker": "x", "linestyle": "", "markeredgewidth": 2}
 
 
 def sizes_in(records: list[Record]) -> int:
-    return len({record["n"] for record in records})
+    """Those that lie well apart, so that 1023, 1024 and 1025 count as one."""
+    count, last = 0, 0
+    for n in sorted({record["n"] for record in records}):
+        if n >= 1.4 * last:
+            count, last = count + 1, n
+    return count
 
 
 def panels_of(records: list[Record]) -> dict[str, list[Record]]:
@@ -48,69 +48,83 @@ def panels_of(records: list[Record]) -> dict[str, list[Record]]:
         kind = "batches" if record["batch"] > 1 else "one matrix, many b"
         return f"{kind}, about {count_text(2 ** round(log2(unknowns(record))))} unknowns"
 
-    def spans(group: list[Record]) -> bool:
-        sizes = [record["n"] for record in group]
-        return bool(
-            max(sizes) > 2 * min(sizes) or unknowns(group[0]) < 2**20 and sizes_in(group) > 1
-        )
-
-    by_form = {name: group for name, group in grouped(records, form).items() if spans(group)}
-    panels = dict(by_form)
+    by_form = grouped(records, form)
+    panels = {name: group for name, group in by_form.items() if sizes_in(group) >= LEAST_SIZES}
+    alone = set(panels)
     for name, group in grouped((r for r in records if unknowns(r) > r["n"]), total).items():
-        if sizes_in([record for record in group if form(record) not in by_form]) > 1:
+        if sizes_in(group) >= LEAST_SIZES and any(form(record) not in alone for record in group):
             panels[name] = group
-    return dict(sorted(panels.items(), key=lambda item: -sizes_in(item[1]))[:MOST_PANELS])
+    by_size = sorted(panels.items(), key=lambda item: -max(map(unknowns, item[1])))
+    return dict(by_size[:MOST_PANELS])
 
 
-def draw_panel(axes: Axes, records: list[Record], palette: Palette) -> None:
-    records = sorted(records, key=lambda record: record["n"])
-    for cases in grouped(records, label_of).values():
-        times = [time_of(r) / unknowns(r) if is_timed(r) else float("nan") for r in cases]
-        axes.plot([record["n"] for record in cases], times, **palette[cases[0]["solver"]])
-    floors = {
-        n: min(record["floor_ns"] / unknowns(record) for record in cases)
-        for n, cases in grouped((r for r in records if r["floor_ns"]), lambda r: r["n"]).items()
+def per_row(record: Record) -> float:
+    return time_of(record) / unknowns(record)
+
+
+def lines_of(records: list[Record], every_solver: bool) -> dict[str, dict[int, Record]]:
+    """By label, the case at each n. Plug-ins come first, and then the fastest libraries."""
+    lines = {}
+    for name, cases in grouped(
+        filter(is_advisable, records), label_of if every_solver else maker_of
+    ).items():
+        best = {n: min(group, key=per_row) for n, group in grouped(cases, lambda r: r["n"]).items()}
+        solvers = set(map(label_of, best.values()))
+        lines[solvers.pop() if len(solvers) == 1 else f"best of {name}"] = best
+
+    def rank(label: str) -> tuple[bool, float]:
+        cases = list(lines[label].values())
+        return cases[0]["library"] != "plugin", min(map(per_row, cases))
+
+    # The bandwidth limit is a line too.
+    return {
+        label: lines[label]
+        for label in sorted(lines, key=rank)[: None if every_solver else MOST_LINES - 1]
     }
-    axes.plot(list(floors), list(floors.values()), **FLOOR)
+
+
+def draw_panel(axes: Axes, records: list[Record], lines: dict[str, dict[int, Record]]) -> None:
+    sizes = sorted({record["n"] for record in records})
+    drawn = {}
+    for number, (label, best) in enumerate(lines.items()):
+        times = [per_row(best[n]) if n in best else nan for n in sizes]
+        (drawn[label],) = axes.plot(sizes, times, **line_look(best[min(best)], number))
+    with_floor = grouped((r for r in records if r["floor_ns"]), lambda r: r["n"])
+    floors = {
+        n: min(r["floor_ns"] / unknowns(r) for r in with_floor[n]) for n in sorted(with_floor)
+    }
+    if floors:
+        (drawn["memory-bandwidth limit"],) = axes.plot(list(floors), list(floors.values()), **FLOOR)
     axes.set_xscale("log", base=2)
     axes.set_yscale("log")
-    along_top = axes.get_xaxis_transform()
-    for n, cases in grouped(filter(has_no_answer, records), lambda r: r["n"]).items():
-        for place, record in enumerate(cases):
-            height = 0.97 - 0.05 * place
-            axes.plot(n, height, transform=along_top, **NO_ANSWER, markersize=11)
-            axes.plot(n, height, transform=along_top, **palette[record["solver"]])
-    if records[0]["n"] <= 1024 <= records[-1]["n"]:
+    wrong = sorted({record["n"] for record in records if has_no_answer(record)})
+    axes.plot(wrong, [0.97] * len(wrong), transform=axes.get_xaxis_transform(), **NO_ANSWER)
+    if sizes[0] <= 1024 <= sizes[-1]:
         axes.axvline(1024, color=FAINT, linestyle=":", linewidth=1, zorder=0)
+    label_lines(axes, drawn, min(0.07, 1 / len(drawn)))
     label_log_axis(axes.yaxis, time_text)
     label_log_axis(axes.xaxis, count_text, 2)
-    if records[-1]["n"] < 2 * records[0]["n"]:
-        axes.set_xticks(sorted({records[0]["n"], records[-1]["n"]}))
     axes.grid(axis="y", color="#e5e5e5")
-    axes.set_xlabel("n")
+    axes.set_xlabel("n (✕: a solver gave a wrong answer, so it has no time)" if wrong else "n")
 
 
-def pictures(records: list[Record], palette: Palette) -> Iterator[Picture]:
+def pictures(records: list[Record], every_solver: bool) -> Iterator[Picture]:
     for title, cases, folded in series_of(records):
-        panels = panels_of(cases)
-        shown = [record for group in panels.values() for record in group]
-        if not any(map(is_timed, shown)):
+        panels = {
+            name: (group, lines_of(group, every_solver))
+            for name, group in panels_of(cases).items()
+            if sizes_in(list(filter(is_advisable, group))) >= LEAST_SIZES
+        }
+        if not panels:
             continue
-        columns = 2 if len(panels) == 4 else min(3, len(panels))
+        columns = min(2, len(panels))
         rows = ceil(len(panels) / columns)
-        # As tall as its legend, so that many solvers' lines lie apart.
-        height = max(2.9 * rows, 0.2 * len(set(map(label_of, shown))))
-        figure = Figure(figsize=(3.3 * columns + 0.6, height + 0.4))
-        for number, (name, group) in enumerate(panels.items()):
+        height = max(2.9, 0.2 * max(len(lines) for _, lines in panels.values()))
+        figure = Figure(figsize=(5.8 * columns, height * rows + 0.4))
+        for number, (name, (group, lines)) in enumerate(panels.items()):
             axes = figure.add_subplot(rows, columns, number + 1, title=name)
-            draw_panel(axes, group, palette)
+            draw_panel(axes, group, lines)
             if number % columns == 0:
                 axes.set_ylabel("factor + solve, per row")
-        legend = {label_of(record): palette[record["solver"]] for record in shown}
-        legend["memory-bandwidth limit"] = FLOOR
-        legend["n = 1024"] = {"color": FAINT, "linestyle": ":"}
-        if any(map(has_no_answer, shown)):
-            legend["wrong answer, so no time"] = NO_ANSWER
-        add_legend(figure, legend)
         figure.suptitle(title)
-        yield Picture(title, figure, folded=folded or sizes_in(shown) < 3)
+        yield Picture(title, figure, cases, folded)
