@@ -8,17 +8,21 @@ def test_the_vectorised_solvers_are_right_on_any_number_of_threads(bench, monkey
     monkeypatch.setenv("OMP_NUM_THREADS", str(threads))
     monkeypatch.setenv("OMP_WAIT_POLICY", "passive")
     # Part-filled lanes and blocks, shared matrices in a batch, and systems cut into segments.
-    for shapes in (("--n=1,2,129", "--batch=1,19,300", "--rhs=1,21"), ("--n=9001", "--batch=1,2")):
+    for shapes in (("--n=1,2,129", "--batch=1,19,300", "--rhs=1,21"), ("--n=17001", "--batch=1,2")):
         run = bench.run("--suite=validate", "--filter=/cpu_", *shapes)
         assert {case["status"] for case in run.cases} == {"pass"}
         assert not any(case["cautions"] or case["matrix_repeated"] for case in run.cases)
 
 
-def test_segments_are_stable_where_their_ties_do_not_fade(bench):
-    flags = ("--suite=validate", "--filter=/(cpu_g.sv_strided|lapack_g[bt]sv)/(f64|c128)")
-    run = bench.run(*flags, "--matrix=poisson", "--matrix=hyperdiffusion", "--n=8191,70001")
-    assert len(run.cases) >= 16
-    assert {case["status"] for case in run.cases} == {"pass"}
+@pytest.mark.parametrize("shape", [("--batch=1,2",), ("--batch=35",), ("--rhs=9",)])
+def test_long_systems_are_right_whether_or_not_their_ties_fade(bench, shape):
+    recipes = "dominant crank_nicolson hyperdiffusion poisson ill_conditioned nearly_singular"
+    flags = ("--suite=validate", "--filter=/cpu_", "--type=f64,c64", "--n=17001", *shape)
+    run = bench.run(*flags, *(f"--matrix={recipe}" for recipe in recipes.split()))
+    assert run.status == 0
+    for case in run.cases:
+        if case["traits"].get("dominant") and case["type"] == "f64":
+            assert case["residual_ratio"] < 10, case["name"]
 
 
 def test_the_report_names_the_blas_and_lapack_in_use(machine):

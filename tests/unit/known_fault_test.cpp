@@ -41,6 +41,15 @@ TEST(KnownFault, NeedsAPropertyOfTheMatrix) {
   EXPECT_FALSE(is_excused("cusparse_gtsv2", tridiagonal("random", 512), inaccurate));
 }
 
+TEST(KnownFault, OfAJoinedBatchNeedsSeveralSystemsWithoutDominance) {
+  const char* solver = "cusparse_gtsv2_joined";
+  const Verdict zero_pivot = with_cause(not_finite, {Cause::pivot});
+  EXPECT_TRUE(is_excused(solver, {.matrix = "needs_pivoting", .shape = {65, 33}}, zero_pivot));
+  EXPECT_TRUE(is_excused(solver, {.matrix = "arithmetic_values", .shape = {65, 33}}, inaccurate));
+  EXPECT_FALSE(is_excused(solver, {.matrix = "dominant", .shape = {65, 33}}, inaccurate));
+  EXPECT_FALSE(is_excused(solver, tridiagonal("needs_pivoting", 1025), zero_pivot));
+}
+
 TEST(KnownFault, ExcusesOnlyItsOwnSymptom) {
   const char* solver = "cusparse_gtsv2_nopivot";
   const ProblemKey huge = tridiagonal("near_overflow", 8);

@@ -96,22 +96,16 @@ class Group {
   std::array<Index, size> starts_{};
 };
 
-/// Calls `body(top, count, entries)` for each block of rows, with its diagonals as lanes.
+/// A block of each diagonal as lanes. It lasts until the thread's next call.
 template <int K, class T>
-void for_each_block(const Group<T>& group, Diagonals<T, K> diagonals, Index rows,
-                    const auto& body) {
-  constexpr Index most = Group<T>::block_rows;
-  // Not on the stack, where complex numbers would be zeroed for each group.
+Diagonals<T, K> gather_block(const Group<T>& group, Diagonals<T, K> diagonals, Index rows) {
+  // Not on the stack, where complex numbers would be zeroed for each block.
   alignas(64) thread_local std::array<typename Group<T>::Block, 2 * K + 1> blocks;
-  Diagonals<T, K> entries{};
-  for (Index top = 0; top < rows; top += most) {
-    const Index count = std::min(most, rows - top);
-    for (int k = 0; k <= 2 * K; ++k) {
-      group.gather(diagonals[k] + top, count, blocks[k].data());
-      entries[k] = blocks[k].data();
-    }
-    body(top, count, entries);
+  for (int k = 0; k <= 2 * K; ++k) {
+    group.gather(diagonals[k], rows, blocks[k].data());
+    diagonals[k] = blocks[k].data();
   }
+  return diagonals;
 }
 
 }  // namespace solverbench::simd

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <limits>
 
 #include "core/value.hpp"
 
@@ -29,6 +30,10 @@ std::array<const T*, count> advanced(std::array<const T*, count> diagonals, Inde
 /// The elements of a cache line.
 template <class T>
 inline constexpr Index line = 64 / sizeof(T);
+
+/// A tie between two unknowns that is weaker than this changes x by far less than rounding does.
+template <class T>
+inline constexpr Real<T> negligible = std::numeric_limits<Real<T>>::epsilon() / (1 << 17);
 
 /// Into L2. The hardware does not foresee jumps between so many arrays.
 inline void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }

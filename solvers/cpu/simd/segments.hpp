@@ -1,13 +1,16 @@
-// One long system, cut into segments that are the lanes. It is Gaussian elimination in another
-// order, so it is as stable, and it reads the matrix twice:
+// One long system, cut into segments that are the lanes:
 //
 //     head | segment, separator | segment, separator | …
 //
-// A first pass eliminates inside each segment. That leaves a short system in the head, the K rows
-// of each separator and the K rows before it. Once that is solved, the segments are independent.
+// Eliminating the first and the last block of each segment leaves a short system in the head, the K
+// rows of each separator and the K rows before it. Once that is solved, the segments are
+// independent.
+//
+// That needs a matrix whose ties fade within a block. Eliminating whole segments would serve any
+// other, but is not backward stable where it is barely dominant.
 #pragma once
 
-#include <limits>
+#include <atomic>
 #include <vector>
 
 #include "solvers/cpu/simd/layouts.hpp"
@@ -48,16 +51,18 @@ struct Front {
     }
   }
 
-  /// The ties to the separator fade, and subnormal numbers would slow every later row.
-  void drop_subnormals() {
-    const auto drop = [](auto& lanes) {
-      for (T& value : lanes) {
-        if (magnitude(value) < std::numeric_limits<Real<T>>::min()) value = 0;
+  /// Whether the two ends are no longer tied. `diagonal(lane, j)` is that of the separator's row j.
+  bool has_faded(const auto& diagonal) const {
+    bool faded = true;
+    for (Index lane = 0; lane < Group<T>::size; ++lane) {
+      for (int j = 0; j < K; ++j) {
+        for (int k = 0; k < K; ++k) {
+          faded = faded && magnitude(pivots[j][K + k][lane]) < negligible<T> &&
+                  magnitude(separator[j][k][lane]) / magnitude(diagonal(lane, j)) < negligible<T>;
+        }
       }
-    };
-    for (int j = 0; j < K; ++j) {
-      for (int k = 0; k < K; ++k) drop(pivots[j][K + k]), drop(separator[j][k]);
     }
+    return faded;
   }
 };
 
@@ -69,19 +74,25 @@ class Segments {
 
   Index rows_in_each() const { return period_ - K; }
 
-  /// `for_each_group(body)` calls `body(group, workspace)` for each group, in parallel.
-  void solve(Diagonals<T, K> diagonals, T* b, const auto& for_each_group) {
-    for_each_group([&](Index group, T*) { condense(group, diagonals, b); });
+  /// `for_each_group(body)` calls `body(group, workspace)` for each group, in parallel. Returns
+  /// false, with b unchanged, if the ties do not fade.
+  bool solve(Diagonals<T, K> diagonals, T* b, const auto& for_each_group) {
+    std::atomic<bool> fades = true;
+    for_each_group([&](Index group, T*) {
+      if (fades && !condense(group, diagonals, b)) fades = false;
+    });
+    if (!fades) return false;
     solve_kept_rows(diagonals, b);
     for_each_group([&](Index group, T* workspace) {
       const Index first = first_row(group * size);
       solve_contiguous<T, K, false>({workspace, rows_in_each(), {}, nullptr, true}, lanes_,
                                     advanced(diagonals, first), b + first);
     });
+    return true;
   }
 
  private:
-  static constexpr Index size = Group<T>::size;
+  static constexpr Index size = Group<T>::size, block = Group<T>::block_rows;
   static constexpr Index lower = 2 * K - 1, upper = 3 * K - 1;
   struct KeptRow {
     std::array<T, lower + 1 + upper> entries{};
@@ -92,8 +103,8 @@ class Segments {
 
   Index first_row(Index segment) const { return head_ + segment * period_; }
 
-  void condense(Index group, Diagonals<T, K> diagonals, const T* b) {
-    const Index first = first_row(group * size);
+  /// Of the block from `first` in each segment of a group.
+  Front<T, K> front_of(Index first, Diagonals<T, K> diagonals, const T* b) const {
     Front<T, K> front;
     for (int j = 0; j < K; ++j) {
       front.pivots[j][K + j].fill(-1);  // These rows only say that an unknown is the separator's.
@@ -101,15 +112,19 @@ class Segments {
         lanes_.gather(diagonals[2 * K + k - j] + first - K + j, 1, front.separator[j][k].data());
     }
     alignas(64) typename Group<T>::Block right;
-    for_each_block<K>(lanes_, advanced(diagonals, first), rows_in_each(),
-                      [&](Index top, Index count, Diagonals<T, K> entries) {
-                        lanes_.gather(b + first + top, count, right.data());
-                        for (Index k = 0; k < count; ++k) {
-                          front.eliminate(advanced(entries, k * size), &right[k * size]);
-                          if (k % 16 == 0) front.drop_subnormals();
-                        }
-                      });
-    fronts_[group] = front;
+    const auto entries = gather_block<K>(lanes_, advanced(diagonals, first), block);
+    lanes_.gather(b + first, block, right.data());
+    for (Index k = 0; k < block; ++k)
+      front.eliminate(advanced(entries, k * size), &right[k * size]);
+    return front;
+  }
+
+  bool condense(Index group, Diagonals<T, K> diagonals, const T* b) {
+    const Index first = first_row(group * size);
+    Front<T, K>& ends = fronts_[group] = front_of(first + rows_in_each() - block, diagonals, b);
+    ends.separator = front_of(first, diagonals, b).separator;
+    return ends.has_faded(
+        [&](Index lane, int j) { return diagonals[K][first + lane * period_ - K + j]; });
   }
 
   /// Calls `body(place among the kept rows, row)` for the head and the separators.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "solvers/cpu/simd/lanes.hpp"
 
@@ -40,6 +41,8 @@ void factor_matrix(Diagonals<T, K> diagonals, Index rows, Index row_stride,
 /// constant where the number of lanes is known.
 template <class T, int K, class Count, bool share>
 struct Sweep {
+  static constexpr Index most_lanes = 16 * line<T>;
+
   /// For each row, and for K more at each end: the forward result, which x replaces, and then U.
   T* workspace;
   Index rows;
@@ -47,12 +50,37 @@ struct Sweep {
   const FactoredRow<T, K>* factors = nullptr;
   /// The rows are part of a longer system, and x beyond their ends is given.
   bool is_inner = false;
+  Index first = 0;  ///< The workspace no longer holds the rows before it.
 
   Index pitch() const { return (share ? 1 : K + 1) * lanes; }
-  T* x(Index row) const { return workspace + (row + K) * pitch(); }
+  T* x(Index row) const { return workspace + (row - first + K) * pitch(); }
 
-  void clear_ends() const {
-    for (const Index row : {Index{-K}, rows}) std::fill_n(x(row), K * pitch(), T{});
+  void clear_end(Index row) const { std::fill_n(x(row), K * pitch(), T{}); }
+
+  /// After how many rows above `end` the unknowns from there on no longer matter, if that is at
+  /// most `most`. The product of U's entries bounds their influence.
+  std::optional<Index> rows_to_fade(Index end, Index most) const {
+    const Index count = share ? 1 : Index{lanes};
+    std::array<std::array<Real<T>, most_lanes>, K> ties{};
+    for (auto& row : ties) std::fill_n(row.begin(), count, 1);
+    const auto has_faded = [&](const auto& row) {
+      return std::all_of(row.begin(), row.begin() + count,
+                         [](auto tie) { return tie < negligible<T>; });
+    };
+    for (Index row = end - 1; row >= end - most; --row) {
+      const T* const u = share ? &factors[row][K] : x(row);
+      INDEPENDENT for (Index lane = 0; lane < count; ++lane) {
+        Real<T> sum = 0;
+        UNROLLED for (int k = K; k > 0; --k) {
+          sum += magnitude(u[k * count + lane]) * ties[k - 1][lane];
+          if (k > 1) ties[k - 1][lane] = ties[k - 2][lane];
+        }
+        ties[0][lane] = sum + negligible<T> / 1024;  // So that it never becomes subnormal.
+      }
+      if ((end - row) % 4 == 0 && std::all_of(ties.begin(), ties.end(), has_faded))
+        return end - row;
+    }
+    return std::nullopt;
   }
 
   [[gnu::always_inline]] void down(Index row, Diagonals<T, K> entries, const T* b) const {
