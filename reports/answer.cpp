@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/text.hpp"
 #include "reports/advice.hpp"
@@ -74,6 +75,15 @@ std::string names_text(const Ranking& records) {
     names.push_back(records[k]->solver_label());
   if (records.size() <= most_named) return fmt::to_string(fmt::join(names, " and "));
   return fmt::format("{} and {} more", fmt::join(names, ", "), records.size() - most_named);
+}
+
+/// With one column all layouts are the same, and so are a routine's variants for them.
+Ranking telling_ties(const Advice& advice) {
+  const Record& best = *advice.record;
+  return only(advice.ties, [&](const Record& tie) {
+    return best.shape.columns() > 1 || !best.call || !tie.call || best.layout == tie.layout ||
+           best.call->routine != tie.call->routine || best.pivots != tie.pivots;
+  });
 }
 
 std::string choice_sentence(const Record& best) {
@@ -169,11 +179,15 @@ std::optional<std::string> transfers_sentence(const Ranking& ranking) {
   };
   const Record* gpu = *std::min_element(on_gpu.begin(), on_gpu.end(),
                                         [&](auto* a, auto* b) { return total(a) < total(b); });
+  constexpr double noise = 0.05;
+  const double ratio = total(gpu) / one_solve_ns(*cpu);
+  const char* outcome = std::abs(ratio - 1) < noise ? "ties with"
+                        : ratio < 1                 ? "beats"
+                                                    : "does not beat";
   return fmt::format(
       "With transfers from and to {} memory, the GPU {} the CPU on one {}: {} against {}.",
-      is_pinned ? "pinned" : "pageable",
-      total(gpu) < one_solve_ns(*cpu) ? "beats" : "does not beat", noun_for(*cpu),
-      time_text(total(gpu)), time_text(one_solve_ns(*cpu)));
+      is_pinned ? "pinned" : "pageable", outcome, noun_for(*cpu), time_text(total(gpu)),
+      time_text(one_solve_ns(*cpu)));
 }
 
 }  // namespace
@@ -192,7 +206,7 @@ std::vector<std::string> answer_lines(const Ranking& ranking) {
   lines.push_back(choice_sentence(best));
   lines.push_back(time_sentence(ranking, best));
   std::vector<std::string> remarks;
-  if (const Ranking& ties = advice.front().ties; !ties.empty())
+  if (const Ranking ties = telling_ties(advice.front()); !ties.empty())
     remarks.push_back(fmt::format("It ties with {}, within the noise.", names_text(ties)));
   if (const auto& fault = best.result.verdict.listed_fault)
     remarks.push_back(fmt::format("It has a known fault on some such matrices: {}.", *fault));
@@ -208,8 +222,8 @@ std::string other_uses_text(const Ranking& ranking, bool colour) {
   for (const auto& [when, advice, use] : exceptions_in(ranking)) {
     const Cost cost = cost_of(*advice.record, use);
     std::string remark = call_text(*advice.record);
-    if (!advice.ties.empty())
-      remark += (remark.empty() ? "ties with " : "; ties with ") + names_text(advice.ties);
+    if (const Ranking ties = telling_ties(advice); !ties.empty())
+      remark += (remark.empty() ? "ties with " : "; ties with ") + names_text(ties);
     rows.push_back(
         {{"  " + when},
          {advice.record->solver_label()},

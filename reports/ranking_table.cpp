@@ -22,7 +22,11 @@ std::string marked_solver(const Record& record, Legend& legend) {
   const bool is_lucky = record.result.lacks_dominance && is_timed(record);
   mark(record.tolerance.has_value(), '~', Sign::iterative);
   mark(is_lucky, '!', Sign::no_promise);
-  mark(!record.tolerance && !record.pivots && !is_lucky, '*', Sign::dominance);
+  // Some take a definite matrix in place of a dominant one.
+  const bool is_otherwise_safe =
+      is_advisable(record) && record.result.traits && !record.result.traits->dominant;
+  mark(!record.tolerance && !record.pivots && !is_lucky && !is_otherwise_safe, '*',
+       Sign::dominance);
   mark(record.matrix_repeated, '+', Sign::repeated);
   return marks.empty() ? record.solver_label() : record.solver_label() + " " + marks;
 }
@@ -44,7 +48,6 @@ Row speed_cells(const Record& record, const Ranking& ranking, Legend& legend) {
   Row cells(3);
   if (!is_timed(record)) return cells;
   cells[0] = time_cell(record);
-  if (record.result.time_of({Phase::analyze, Phase::factor}) > 0) legend.insert(Sign::one_solve);
   if (has_telling_limit(ranking)) {
     cells[1].text =
         three_digits(static_cast<double>(ranked_time(record)) / record.result.floor_ns.value());
@@ -139,15 +142,13 @@ Cell pass_count_cell(const Contest& contest) {
 }  // namespace
 
 std::vector<std::string> legend_lines(const Legend& legend) {
-  constexpr std::array texts{
-      "A time includes any analysis and factorisation.",
-      "× limit: factor and solve, divided by the memory-bandwidth limit.",
-      "* needs diagonal dominance.",
-      "! passed without the dominance that it needs, so it is not advised.",
-      "+ has the matrix repeated for each right-hand side.",
-      "~ is iterative.",
-      "[3] is the best of 3 variants.",
-      "trsv solves one triangle of a matrix and leaves out its other entries."};
+  constexpr std::array texts{"× limit: factor and solve, divided by the memory-bandwidth limit.",
+                             "* needs diagonal dominance.",
+                             "! passed without the dominance that it needs, so it is not advised.",
+                             "+ has the matrix repeated for each right-hand side.",
+                             "~ is iterative.",
+                             "[3] is the best of 3 variants.",
+                             "trsv takes a matrix's triangle and leaves out its other entries."};
   constexpr std::size_t width = 120;
   std::vector<std::string> lines;
   for (const Sign sign : legend) {

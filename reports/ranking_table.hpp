@@ -9,16 +9,7 @@
 namespace solverbench {
 
 /// What the tables have used that needs explaining.
-enum class Sign {
-  one_solve,
-  limit,
-  dominance,
-  no_promise,
-  repeated,
-  iterative,
-  variants,
-  triangle
-};
+enum class Sign { limit, dominance, no_promise, repeated, iterative, variants, triangle };
 using Legend = std::set<Sign>;
 
 std::vector<std::string> legend_lines(const Legend& legend);

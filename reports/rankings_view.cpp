@@ -29,8 +29,7 @@ std::string contest_text(const Contest& contest, const ViewOptions& options, Leg
   for (const std::string& line : answer_lines(lead_of(contest))) text += printable(line) + '\n';
   text += '\n' +
           table_text(ranking_rows(contest, options.all, legend), "llrrrrrrrrrrr", options.colour);
-  const std::string others = other_uses_text(lead_of(contest), options.colour);
-  return text + (others.empty() ? "\n" : '\n' + others + '\n');
+  return text + other_uses_text(lead_of(contest), options.colour) + '\n';
 }
 
 enum class Coverage { none, brief, full };
@@ -82,7 +81,7 @@ std::string rankings_text(const Report& report, const ViewOptions& options) {
   std::string text = leads_with_answer ? blocks + summary : summary + blocks;
   for (const std::string& line : legend_lines(legend))
     text += painted({line, Tone::faint}, options.colour) + '\n';
-  return legend.empty() ? text : text + '\n';
+  return text;
 }
 
 }  // namespace solverbench

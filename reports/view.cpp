@@ -121,7 +121,7 @@ std::string excuses_text(const Report& report, bool short_view, bool colour) {
     if (excuse.first != Status::skipped) text += " (" + solvers_text(records, 2) + ")";
     rows.push_back({{std::to_string(records.size())}, status_cell(excuse.first), {text}});
   }
-  return rows.empty() ? "" : table_text(rows, "rll", colour) + '\n';
+  return table_text(rows, "rll", colour);
 }
 
 /// One line for each caution, and one for each note on the passes, with the worst case that has it.
@@ -151,7 +151,7 @@ std::string doubts_text(const Report& report, bool colour) {
       text += fmt::format(" (the report has such a note on {} more)", records.size() - 1);
     text += '\n';
   }
-  return text.empty() ? "" : text + '\n';
+  return text;
 }
 
 std::string negation_text(const Report& report, bool colour) {
@@ -165,7 +165,7 @@ std::string negation_text(const Report& report, bool colour) {
   if (records.empty()) return "";
   constexpr std::size_t most_named = 6;
   return fmt::format(
-      "{} {}\n\n", painted({"note:", Tone::warning}, colour),
+      "{} {}\n", painted({"note:", Tone::warning}, colour),
       printable(fmt::format("{} solved −A·x = −b for {}, since A has a negative diagonal",
                             solvers_text(records, most_named), fmt::join(matrices, ", "))));
 }
@@ -188,7 +188,7 @@ std::string absent_faults_text(const Report& report, bool colour) {
                 colour) +
         '\n';
   }
-  return text.empty() ? "" : text + '\n';
+  return text;
 }
 
 std::string finding_text(const Finding& finding, const Report& report, bool colour) {
@@ -236,8 +236,9 @@ std::string view_text(const Report& report, const ViewOptions& options) {
   text += has_times ? rankings_text(report, options) : verdicts_text(report, colour);
   text += excuses_text(report, short_view, colour) + absent_faults_text(report, colour) +
           doubts_text(report, colour) + negation_text(report, colour);
-  for (const Finding& finding : findings_of(report.cases))
-    text += finding_text(finding, report, colour);
+  const std::vector<Finding> findings = findings_of(report.cases);
+  if (!findings.empty() && !text.ends_with("\n\n")) text += '\n';
+  for (const Finding& finding : findings) text += finding_text(finding, report, colour);
   if (short_view)
     text += painted({"Every solver and reason: " + options.command_for_all, Tone::faint}, colour) +
             '\n';

@@ -46,7 +46,7 @@ add_library(solverbench_solvers STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/c
   krylov.cpp plugin/adapter.cpp plugin/library.cpp)
 # At -O2, GCC vectorises only loops that need no remainder, and before version 12 none.
 set_source_files_properties(cpu/banded.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize;-fvect-cost-model=dynamic>")
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize;-fvect-cost-model=dynamic;-fno-tree-slp-vectorize>")
 target_include_directories(solverbench_solvers SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 target_link_libraries(solverbench_solvers
   PUBLIC solverbench_core solverbench_plugin

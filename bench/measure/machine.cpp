@@ -80,7 +80,9 @@ double measure_copy_rate(Device& device, Index bytes) {
   device.fill(from.get(), bytes, 1);
   device.fill(to.get(), bytes, 1);
   Timing timing;
-  for (int sample = 0; sample < 5; ++sample) {
+  // Threads that have just started may still share a core, so a few samples are not enough.
+  constexpr Nanoseconds enough = 100'000'000;
+  for (int count = 0; count < 5 || (count < 25 && count * timing.median_ns() < enough); ++count) {
     timing.samples_ns.push_back(
         device.time([&] { device.copy(to.get(), from.get(), bytes); }, Clock::events, Cache::cold));
   }

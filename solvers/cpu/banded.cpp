@@ -67,7 +67,7 @@ class SimdBanded final : public Solver {
 
   /// An interleaved row is read in runs that repay the jump to it, but each thread gets some.
   Index choose_lanes() const {
-    if (groups_ > 0) return 1;  // For a system that cannot be cut.
+    if (groups_ > 0 || side_by_side_ == 1) return 1;  // Also for a long one that cannot be cut.
     if (!is_interleaved_) return line;
     constexpr Index longest_run = simd::Sweep<T, K, Index, false>::most_lanes;
     const Index each = divide_up(divide_up(in.batch * in.rhs, threads_), line) * line;
