@@ -44,7 +44,8 @@ find_library(LAPACKE_LIBRARY NAMES lapacke openblas REQUIRED)
 
 add_library(solverbench_solvers STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/catalog.cpp"
   krylov.cpp plugin/adapter.cpp plugin/library.cpp)
-# At -O2, GCC vectorises only loops that need no remainder, and before version 12 none.
+# At -O2, GCC vectorises only loops that need no remainder, and before version 12 none. Its pairing
+# of scalar operations made complex floats five times slower.
 set_source_files_properties(cpu/banded.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize;-fvect-cost-model=dynamic;-fno-tree-slp-vectorize>")
 target_include_directories(solverbench_solvers SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")

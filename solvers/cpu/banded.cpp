@@ -133,9 +133,9 @@ class SimdBanded final : public Solver {
 };
 
 template <class T>
-using SimdTridiagonal = SimdBanded<T, 1>;
+using SimdTridiagonal = SimdBanded<simd::Number<T>, 1>;
 template <class T>
-using SimdPentadiagonal = SimdBanded<T, 2>;
+using SimdPentadiagonal = SimdBanded<simd::Number<T>, 2>;
 
 }  // namespace
 

@@ -35,8 +35,8 @@ struct Front {
       UNROLLED for (int k = 0; k <= rhs; ++k) {
         T value = k < K ? a[K + 1 + k] : k == rhs ? b[lane] : T{};
         if (k >= K) {
-          UNROLLED for (int j = 0; j < K; ++j) value -= times(a[j], pivots[j][k][lane]);
-          value = times(value, a[K]);
+          UNROLLED for (int j = 0; j < K; ++j) value -= a[j] * pivots[j][k][lane];
+          value *= a[K];
         }
         UNROLLED for (int j = 1; j < K; ++j) pivots[j - 1][k][lane] = pivots[j][k][lane];
         pivots[K - 1][k][lane] = value;
@@ -45,7 +45,7 @@ struct Front {
         const T factor = row[0][lane];
         UNROLLED for (int k = 0; k <= rhs; ++k) {
           const T before = k >= K ? row[k][lane] : k + 1 < K ? row[k + 1][lane] : T{};
-          row[k][lane] = before - times(factor, pivots[K - 1][k][lane]);
+          row[k][lane] = before - factor * pivots[K - 1][k][lane];
         }
       }
     }
@@ -107,7 +107,8 @@ class Segments {
   Front<T, K> front_of(Index first, Diagonals<T, K> diagonals, const T* b) const {
     Front<T, K> front;
     for (int j = 0; j < K; ++j) {
-      front.pivots[j][K + j].fill(-1);  // These rows only say that an unknown is the separator's.
+      front.pivots[j][K + j].fill(
+          T{-1});  // These rows only say that an unknown is the separator's.
       for (int k = 0; k <= j; ++k)
         lanes_.gather(diagonals[2 * K + k - j] + first - K + j, 1, front.separator[j][k].data());
     }
@@ -148,17 +149,17 @@ class Segments {
     for (Index row = 0; row < rows; ++row) {
       KeptRow& pivot = kept_[row];
       pivot.at(0) = reciprocal(pivot.at(0));
-      for (Index k = 1; k <= upper; ++k) pivot.at(k) = times(pivot.at(k), pivot.at(0));
-      pivot.x = times(pivot.x, pivot.at(0));
+      for (Index k = 1; k <= upper; ++k) pivot.at(k) *= pivot.at(0);
+      pivot.x *= pivot.at(0);
       for (Index j = 1; j <= lower && row + j < rows; ++j) {
         KeptRow& below = kept_[row + j];
-        for (Index k = 1; k <= upper; ++k) below.at(k - j) -= times(below.at(-j), pivot.at(k));
-        below.x -= times(below.at(-j), pivot.x);
+        for (Index k = 1; k <= upper; ++k) below.at(k - j) -= below.at(-j) * pivot.at(k);
+        below.x -= below.at(-j) * pivot.x;
       }
     }
     for (Index row = rows - 1; row >= 0; --row) {
       for (Index k = 1; k <= upper && row + k < rows; ++k)
-        kept_[row].x -= times(kept_[row].at(k), kept_[row + k].x);
+        kept_[row].x -= kept_[row].at(k) * kept_[row + k].x;
     }
     for_each_given_row([&](Index place, Index row) { b[row] = kept_[place].x; });
   }
@@ -169,7 +170,7 @@ class Segments {
     for (Index j = 0; j < K; ++j) {
       KeptRow& before = kept_[head_ + segment * 2 * K - K + j];
       KeptRow& pivot = kept_[head_ + segment * 2 * K + j];
-      pivot.at(0) = 1;
+      pivot.at(0) = T{1};
       for (Index k = 0; k < K; ++k) {
         before.at(2 * K + k - j) = front.separator[j][k][lane];
         before.at(k - j) += front.separator[j][K + k][lane];

@@ -16,10 +16,10 @@ using FactoredRow = std::array<T, 2 * K + 1>;
 template <int K, class T>
 [[gnu::always_inline]] inline void factor_row(FactoredRow<T, K>& a, const auto& above) {
   UNROLLED for (int j = K; j > 0; --j) {
-    UNROLLED for (int k = 1; k <= K; ++k) a[K - j + k] -= times(a[K - j], above(j, k));
+    UNROLLED for (int k = 1; k <= K; ++k) a[K - j + k] -= a[K - j] * above(j, k);
   }
   a[K] = reciprocal(a[K]);
-  UNROLLED for (int k = 1; k <= K; ++k) a[K + k] = times(a[K + k], a[K]);
+  UNROLLED for (int k = 1; k <= K; ++k) a[K + k] *= a[K];
 }
 
 template <int K, class T>
@@ -61,7 +61,7 @@ struct Sweep {
   /// most `most`. The product of U's entries bounds their influence.
   std::optional<Index> rows_to_fade(Index end, Index most) const {
     const Index count = share ? 1 : Index{lanes};
-    std::array<std::array<Real<T>, most_lanes>, K> ties{};
+    std::array<std::array<Size<T>, most_lanes>, K> ties{};
     for (auto& row : ties) std::fill_n(row.begin(), count, 1);
     const auto has_faded = [&](const auto& row) {
       return std::all_of(row.begin(), row.begin() + count,
@@ -70,7 +70,7 @@ struct Sweep {
     for (Index row = end - 1; row >= end - most; --row) {
       const T* const u = share ? &factors[row][K] : x(row);
       INDEPENDENT for (Index lane = 0; lane < count; ++lane) {
-        Real<T> sum = 0;
+        Size<T> sum = 0;
         UNROLLED for (int k = K; k > 0; --k) {
           sum += magnitude(u[k * count + lane]) * ties[k - 1][lane];
           if (k > 1) ties[k - 1][lane] = ties[k - 2][lane];
@@ -102,8 +102,8 @@ struct Sweep {
         UNROLLED for (int k = 1; k <= K; ++k) here[k * count + lane] = a[K + k];
       }
       T y = b[lane];
-      UNROLLED for (int j = K; j > 0; --j) y -= times(a[K - j], here[lane - j * step]);
-      here[lane] = times(y, a[K]);
+      UNROLLED for (int j = K; j > 0; --j) y -= a[K - j] * here[lane - j * step];
+      here[lane] = y * a[K];
     }
   }
 
@@ -115,7 +115,7 @@ struct Sweep {
     INDEPENDENT for (Index lane = 0; lane < count; ++lane) {
       T sum = here[lane];
       UNROLLED for (int k = K; k > 0; --k) {
-        sum -= times(share ? shared[K + k] : here[k * count + lane], here[lane + k * step]);
+        sum -= (share ? shared[K + k] : here[k * count + lane]) * here[lane + k * step];
       }
       here[lane] = sum;
     }
