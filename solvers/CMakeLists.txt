@@ -47,7 +47,7 @@ add_library(solverbench_solvers STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/c
 # At -O2, GCC vectorises only loops that need no remainder, and before version 12 none. Its pairing
 # of scalar operations made complex floats five times slower.
 set_source_files_properties(cpu/banded.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize;-fvect-cost-model=dynamic;-fno-tree-slp-vectorize>")
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize;-fno-tree-slp-vectorize>")
 target_include_directories(solverbench_solvers SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
 target_link_libraries(solverbench_solvers
   PUBLIC solverbench_core solverbench_plugin
