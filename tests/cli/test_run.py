@@ -127,7 +127,7 @@ def test_the_view_ranks_by_time_and_fits_two_screens(bench, root):
     cases.sort(
         key=lambda c: sum(c["phases"].get(p, {}).get("median_ns", 0) for p in ("factor", "solve"))
     )
-    view = bench("show", example, f"--filter={shape}").out
+    view = bench("show", example, f"--filter={shape}", "--all").out
     assert re.findall(r"^ ?\d+ ([a-z]\w+_\w+)", view, re.MULTILINE) == [c["solver"] for c in cases]
 
 

@@ -15,6 +15,8 @@ import pytest
 from conftest import ROOT, plugin
 
 STORED = json.loads((ROOT / "examples/h100.json").read_text())
+STORED["cases"] = [case for case in STORED["cases"] if case["problem"].startswith("gtsv/f64/")]
+STORED["benchmarks"] = []
 NAME = "gtsv/cusparse_gtsv2_strided_batch/f64/dominant/n:1025/batch:16384/rhs:1"
 HOSTILE = ("<script>", "=1+1", "a|b")
 

@@ -1,0 +1,134 @@
+"""Prints the tables of docs/performance.md.
+
+PYTHONPATH=reports/python python3 scripts/performance_tables.py examples/h100.json [FILES.json]
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from statistics import geometric_mean
+
+from bench_plot.records import Record, is_advisable, load_records, time_of, unknowns
+
+Problem = list[Record]
+Test = Callable[[Record], bool]
+TYPES = ("f64", "f32")
+LARGE = 2**23
+
+
+def table(head: str, rows: Iterable[list[str]]) -> str:
+    rule = "|---" * len(head.split("|"))
+    return f"| {head} |\n{rule}|\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def best(problem: Problem, test: Test) -> Record:
+    return min(filter(test, problem), key=time_of)
+
+
+def micro(nanoseconds: float) -> str:
+    return f"{nanoseconds / 1000:,.0f}" if nanoseconds else "—"
+
+
+def over_limit(record: Record) -> str:
+    return f"{time_of(record) / record['floor_ns']:.2f}"
+
+
+def summary(ratios: list[float]) -> str:
+    return (
+        f"geometric mean is {geometric_mean(ratios):.1f}, and the worst case {min(ratios):.2f}.\n"
+    )
+
+
+def large_shapes(records: list[Record], family: str) -> Iterator[tuple[Record, list[Problem]]]:
+    """A case of each shape, batches first, and its problem in each type."""
+    large = [r for r in records if r["family"] == family and unknowns(r) >= LARGE]
+    shapes = {(r["batch"] == 1, r["n"], r["rhs"], r["batch"]): r for r in large}
+    for _, case in sorted(shapes.items()):
+        alike = [r for r in large if all(r[key] == case[key] for key in ("n", "batch", "rhs"))]
+        yield case, [[r for r in alike if r["type"] == name] for name in TYPES]
+
+
+def shape_text(case: Record) -> str:
+    return f"{case['n']} × {case['batch'] * case['rhs']}"
+
+
+def kernel_table(records: list[Record], family: str, stable: bool) -> str:
+    def is_rival(record: Record) -> bool:
+        return bool(record["library"] != "native" and record["pivots"] >= stable)
+
+    rows, ratios = [], []
+    for kind in ("strided", "interleaved", "one matrix"):
+        name = f"native_{family}{'_stable' * stable}_{kind.replace('one matrix', 'strided')}"
+        for case, problems in large_shapes(records, family):
+            if (case["batch"] == 1) != (kind == "one matrix"):
+                continue
+            ours = [next(r for r in problem if r["solver"] == name) for problem in problems]
+            rivals = [best(problem, is_rival) for problem in problems]
+            gains = [time_of(b) / time_of(a) for a, b in zip(ours, rivals, strict=True)]
+            columns: list[Iterable[str]] = [
+                (micro(time_of(record)) for record in ours),
+                map(over_limit, ours),
+                dict.fromkeys(record["solver"].removeprefix("cusparse_") for record in rivals),
+                (micro(time_of(record)) for record in rivals),
+                (f"{gain:.1f}" for gain in gains),
+            ]
+            rows.append([kind, shape_text(case), *map(" / ".join, columns)])
+            ratios += gains
+    head = "layout | n × count | µs | × limit | best rival | its µs | times faster"
+    return f"{table(head, rows)}\nThe {summary(ratios)}"
+
+
+def cpu_table(records: list[Record]) -> str:
+    tests: list[Test] = [
+        lambda record: record["library"] == "cpu" and record["layout"] == "strided",
+        lambda record: record["library"] == "cpu" and record["layout"] == "interleaved",
+        lambda record: record["library"] == "lapack",
+    ]
+    rows = []
+    for family in ("gtsv", "gpsv"):
+        for case, problems in large_shapes(records, family):
+            times = " / ".join(f"{time_of(best(p, tests[0])) / 1e6:.1f}" for p in problems)
+            limits = [" / ".join(over_limit(best(p, test)) for p in problems) for test in tests]
+            shared = ", one matrix" * (case["rhs"] > 1)
+            rows.append([family, shape_text(case) + shared, times, *limits])
+    head = "family | n × count | strided, ms | strided, × limit | interleaved, × limit"
+    return table(f"{head} | LAPACK, × limit", rows)
+
+
+def triangle_table(records: list[Record]) -> str:
+    rows, on_gpu, on_either = [], [], []
+    for ours in (record for record in records if record["solver"] == "native_trsv"):
+        rivals = [r for r in records if r["problem"] == ours["problem"] and r is not ours]
+        gpu, cpu = (
+            min((r for r in rivals if r["device"] == device), key=lambda r: r["solve_ns"])
+            for device in ("gpu", "cpu")
+        )
+        on_gpu.append(gpu["solve_ns"] / ours["solve_ns"])
+        on_either.append(min(on_gpu[-1], cpu["solve_ns"] / ours["solve_ns"]))
+        phases = [
+            " / ".join(micro(record[f"{phase}_ns"] or 0) for record in (ours, gpu))
+            for phase in ("analyze", "factor", "solve")
+        ]
+        rival = gpu["solver"].removeprefix("cusparse_")
+        gains = f"{on_gpu[-1]:.1f} / {on_either[-1]:.2g}"
+        rows.append(
+            [ours["matrix"], f"{ours['n']:,}", rival, *phases, micro(cpu["solve_ns"]), gains]
+        )
+    head = "matrix | rows | cuSPARSE's best | analysis | update | solve | CPU | times faster"
+    return (
+        f"{table(head, rows)}\nAgainst cuSPARSE, the {summary(on_gpu)}"
+        f"Against the better of cuSPARSE and the CPU, the {summary(on_either)}"
+    )
+
+
+def main() -> None:
+    records = [record for path in sys.argv[1:] for record in load_records(path)]
+    records = list(filter(is_advisable, records))
+    for family in ("gtsv", "gpsv"):
+        for stable in (False, True):
+            print(kernel_table(records, family, stable))
+    print(cpu_table(records))
+    print(triangle_table(records))
+
+
+if __name__ == "__main__":
+    main()
