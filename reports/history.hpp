@@ -44,7 +44,8 @@ class History {
   };
   struct Point {
     Status status;
-    std::array<Nanoseconds, 5> medians{};  ///< By phase; 0 where it was not timed.
+    std::array<Nanoseconds, names(Phase{}).size()>
+        medians{};  ///< By phase; 0 where it was not timed.
   };
   using Points = std::map<std::size_t, Point>;  ///< By run.
   struct Series {

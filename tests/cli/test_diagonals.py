@@ -8,7 +8,7 @@ numpy = pytest.importorskip("numpy")
 pandas = pytest.importorskip("pandas")
 
 TABLE = ("--diagonals=d.csv", "--n=8", "--layout=strided")
-LAPACK = "--filter=gtsv/lapack"
+LAPACK = "--filter=gtsv/lapack_g"
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ import re
 import pytest
 
 TRIDIAGONAL = [[4, 1, 0], [2, 5, 1], [0, 3, 6]]
-CPU = "--filter=gtsv/(lapack|eigen)"
+CPU = "--filter=gtsv/(lapack_g|eigen)"
 
 
 def test_a_file_runs_with_its_right_hand_sides_over_a_batch(bench, write_matrix):

@@ -18,7 +18,7 @@ def test_links_and_paths_exist(page):
         assert (ROOT / path).exists()
 
 
-@pytest.mark.parametrize("name", ["ci", "files", "validation"])
+@pytest.mark.parametrize("name", ["advice", "ci", "files", "validation"])
 def test_the_commands_run(tmp_path, name):
     pytest.importorskip("matplotlib")
     (tmp_path / "run").symlink_to(BIN / "bench")

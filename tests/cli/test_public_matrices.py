@@ -54,7 +54,10 @@ def test_stable_solvers_pass_the_tridiagonal_files(bench, public_matrices):
     for case in run.cases:
         if case["status"] == "skipped":
             continue
-        if case["solver"] == "cusparse_gtsv2" and (case["matrix"], case["type"]) in GTSV2_FAILS:
+        is_gtsv2 = case["solver"] in ("cusparse_gtsv2", "cusparse_gtsv2_joined")
+        if case["solver"] == "lapack_pttrf" and case["status"] == "unsupported":
+            assert "positive definite" in case["reason"], case
+        elif is_gtsv2 and (case["matrix"], case["type"]) in GTSV2_FAILS:
             assert case["status"] == "fail", case
         elif case.get("symptom") == "no_correct_digit":
             assert case["condition"] > (1e6 if case["type"] == "f32" else 1e15), case

@@ -9,7 +9,7 @@ import pytest
 from conftest import ROOT, Program, plugin
 
 VALIDATE = "--suite=validate"
-# "NAME STATUS" for each case of LAPACK and Eigen that does not pass.
+# "NAME STATUS" for each case on the CPU that does not pass.
 NOT_PASSING = ROOT / "tests/fixtures/cpu-not-passing.txt.xz"
 
 # Each fault's cause, and words of its reason. No failure may name another cause.
@@ -154,8 +154,8 @@ def is_borderline(case):
 
 
 @pytest.mark.unsanitized
-def test_lapack_and_eigen_raise_no_alarm(bench, no_gpu):
-    run = bench.run(VALIDATE, "--filter=/(lapack|eigen)_")
+def test_the_solvers_on_the_cpu_raise_no_alarm(bench, no_gpu):
+    run = bench.run(VALIDATE, "--filter=/(lapack|eigen|cpu)_")
     assert run.status == 0
     assert run.report["benchmarks"] == []
     found = {f"{case['name']} {case['status']}" for case in run.cases if case["status"] != "pass"}

@@ -70,7 +70,7 @@ def flatten(case: dict[str, Any], context: dict[str, Any]) -> Record:
     record = {key: value for key, value in case.items() if not isinstance(value, dict | list)}
     record.pop("boundary", None)
     for group in ("options", "call", "diagnosis", "facts", "traits"):
-        for key, value in case.get(group, {}).items():
+        for key, value in (case.get(group) or {}).items():
             if not isinstance(value, dict):
                 record[f"{group}_{key}"] = value
     record["options"] = " ".join(f"{name}:{value}" for name, value in case["options"].items())
