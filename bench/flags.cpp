@@ -65,6 +65,10 @@ void add_rules(CLI::App& app, CompareRules& rules) {
   app.add_flag("--allow-missing", rules.allow_missing, "A case that has gone is no regression");
 }
 
+void add_periodic(CLI::App& app, const std::function<void()>& set) {
+  app.add_flag_callback("--periodic", set, "The ends of a band's diagonals are its corners");
+}
+
 /// Those that say which system, for both a run and a check.
 void add_system(CLI::App& app, Selection& selection) {
   add_text(app, "--b", "FILE", selection.b_file, "Right-hand sides for the file, one a column");
@@ -74,6 +78,7 @@ void add_system(CLI::App& app, Selection& selection) {
   add_parsed(app, "--n", "LIST", selection.n, parse_sizes, "Rows");
   add_parsed(app, "--batch", "LIST", selection.batch, parse_sizes, "Systems in a batch");
   add_parsed(app, "--type", "f32,f64,c64,c128", selection.types, parse_types, "Value types");
+  add_periodic(app, [&selection] { selection.options.periodic = 1; });
   add_choice(app, "--fill", selection.options.triangle, "Solve with this triangle of the matrix");
   add_choice(app, "--diag", selection.options.diagonal,
              "Take the triangle's diagonal as it is stored, or as ones");
@@ -130,7 +135,7 @@ void add_flags(CLI::App& app, RunOptions& options) {
 void add_flags(CLI::App& app, ShowOptions& options) {
   app.add_option("report", options.report, "REPORT.json")->required();
   add_filter(app, options.filter);
-  app.add_flag("--all", options.all, "Rank every shape in full");
+  app.add_flag("--all", options.all, "Rank every solver on every problem, and give every reason");
   add_choice(app, "--format", options.format, "The output");
 }
 
@@ -147,6 +152,7 @@ void add_flags(CLI::App& app, GenerateOptions& options) {
   add_parsed(app, "--batch", "N", key.shape.batch, parse_size, "Systems (default 1)");
   add_parsed(app, "--rhs", "N", key.shape.rhs, parse_size, "Right-hand sides (default 1)");
   add_choice(app, "--type", key.type, "The type that values are rounded to");
+  add_periodic(app, [&key] { key.options.periodic = true; });
   add_seed(app, key.seed);
   add_choice(app, "--format", options.form, "By default mtx, or diagonals for a batch");
   add_layout(app, options.layout);

@@ -25,6 +25,13 @@ struct Band {
     return periodic ? std::optional((k % n + n) % n) : std::nullopt;
   }
 
+  /// Of the diagonal that holds an entry, if one does. One that needs no wrapping comes first.
+  constexpr std::optional<Index> offset(Index n, Index row, Index column) const {
+    if (has_diagonal(column - row)) return column - row;
+    const Index wrapped = column - row + (column > row ? -n : n);
+    return periodic && has_diagonal(wrapped) ? std::optional(wrapped) : std::nullopt;
+  }
+
   bool operator==(const Band&) const = default;
 };
 

@@ -30,6 +30,9 @@ struct Algorithm {
   bool schedules_levels = false;
 };
 
+/// Whether a banded solver takes periodic systems, and whether it takes any others.
+enum class Corners { never, too, always };
+
 /// How a solver takes its arrays.
 struct Interface {
   Format format = Format::band;
@@ -41,6 +44,7 @@ struct Interface {
   bool packed = false;  ///< It takes no stride, so its columns never have gaps.
   /// The diagonals lie like the first columns of b, even where that leaves most of them unused.
   bool one_stride = false;
+  Corners corners = Corners::never;
 };
 
 /// What it needs of a matrix. Without dominance it still runs, but promises nothing. Without one of
@@ -101,6 +105,10 @@ struct Description {
   /// Empty where this build lacks the solver's library.
   Factory make;
 
+  /// A general solver is given a periodic band as it is any other sparse matrix.
+  bool suits_corners(bool periodic) const {
+    return !is_banded(family) || takes.corners != (periodic ? Corners::never : Corners::always);
+  }
   bool repeats_matrix(const Shape& shape) const {
     return takes.layout && !takes.many_rhs && shape.rhs > 1;
   }

@@ -26,6 +26,7 @@ struct Options {
   /// Elements added to each stride that the routine takes. With a gap, arrays are also aligned only
   /// to their element.
   Index gap = 0;
+  bool periodic = false;  ///< Of a band: the ends of its diagonals are its corners.
 
   bool operator==(const Options&) const = default;
 
@@ -36,11 +37,15 @@ struct Options {
 
   /// Without the options that the family lacks.
   Options within(Family family) const {
-    if (is_triangular(family)) return *this;
+    if (is_triangular(family)) return {triangle, diagonal, operation, base, gap};
     if (facts_of(family).has_operation) return {.operation = operation, .base = base, .gap = gap};
-    return {.gap = gap};
+    return {.gap = gap, .periodic = periodic && is_banded(family)};
   }
 };
+
+inline Band band_of(Family family, const Options& options) {
+  return {band_of(family).lower, band_of(family).upper, options.within(family).periodic};
+}
 
 /// Some of the options: those that flags gave, or that a case's name shows.
 struct ChosenOptions {
@@ -48,14 +53,18 @@ struct ChosenOptions {
   std::optional<Diagonal> diagonal;
   std::optional<Operation> operation;
   std::optional<Index> base, gap;
+  std::optional<Index> periodic;  ///< 1, as a name shows it.
 
   bool operator==(const ChosenOptions&) const = default;
 
   /// `options`, with the chosen ones in place of its own.
   Options over(const Options& options) const {
-    return {triangle.value_or(options.triangle), diagonal.value_or(options.diagonal),
-            operation.value_or(options.operation), base.value_or(options.base),
-            gap.value_or(options.gap)};
+    return {triangle.value_or(options.triangle),
+            diagonal.value_or(options.diagonal),
+            operation.value_or(options.operation),
+            base.value_or(options.base),
+            gap.value_or(options.gap),
+            periodic ? *periodic != 0 : options.periodic};
   }
 
   /// Calls `visit(name, value)` for each one that is chosen, in the order of a case's name.
@@ -65,6 +74,7 @@ struct ChosenOptions {
     if (operation) visit("op", std::string(name_of(*operation)));
     if (base) visit("base", std::to_string(*base));
     if (gap) visit("gap", std::to_string(*gap));
+    if (periodic) visit("periodic", std::to_string(*periodic));
   }
 };
 
@@ -77,8 +87,11 @@ inline ChosenOptions shown_options(const Options& given, Family family) {
     return options.*member == defaults.*member ? std::nullopt : std::optional(options.*member);
   };
   return {is_triangular(family) ? std::optional(options.triangle) : std::nullopt,
-          unless_default(&Options::diagonal), unless_default(&Options::operation),
-          unless_default(&Options::base), unless_default(&Options::gap)};
+          unless_default(&Options::diagonal),
+          unless_default(&Options::operation),
+          unless_default(&Options::base),
+          unless_default(&Options::gap),
+          options.periodic ? std::optional<Index>(1) : std::nullopt};
 }
 
 }  // namespace solverbench

@@ -27,10 +27,8 @@ struct Extremes {
 template <class T>
 T entry_at(const Problem& problem, Index matrix, Index row, Index column) {
   const auto& a = std::get<std::vector<T>>(problem.a);
-  if (const auto* band = std::get_if<Band>(&problem.pattern)) {
-    return band->has_diagonal(column - row) ? a[problem.place_in_band(matrix, row, column - row)]
-                                            : T{};
-  }
+  if (std::holds_alternative<Band>(problem.pattern))
+    return band_entry<T>(problem, matrix, row, column);
   const Csr& csr = std::get<Csr>(problem.pattern);
   const auto last = csr.column.begin() + csr.row_start[row + 1];
   const auto found = std::lower_bound(csr.column.begin() + csr.row_start[row], last, column);

@@ -115,12 +115,39 @@ std::span<const T> column_of(const Values& values, Index n, Index column) {
   return std::span(std::get<std::vector<T>>(values)).subspan(column * n, n);
 }
 
+/// Of a band. In a short periodic one, several diagonals meet in one entry, and add up.
+template <class T>
+T band_entry(const Problem& problem, Index matrix, Index row, Index column) {
+  const Band& band = std::get<Band>(problem.pattern);
+  const Index n = problem.key.shape.n;
+  const auto at = [&](Index offset) {
+    return std::get<std::vector<T>>(problem.a)[problem.place_in_band(matrix, row, offset)];
+  };
+  if (!band.periodic) return band.has_diagonal(column - row) ? at(column - row) : T{};
+  T sum{};
+  for (Index offset = (column - row + band.lower + n) % n - band.lower; offset <= band.upper;
+       offset += n)
+    sum += at(offset);
+  return sum;
+}
+
 /// Calls `visit(column, value)` for the stored entries of one row, from left to right.
 template <class T>
 void for_each_entry(const Problem& problem, Index system, Index row, auto&& visit) {
   const T* a = std::get<std::vector<T>>(problem.a).data();
   const Index matrix = problem.matrix_of(system);
   if (const auto* band = std::get_if<Band>(&problem.pattern)) {
+    if (const Index n = problem.key.shape.n;
+        band->periodic && (row < band->lower || row + band->upper >= n)) {
+      const Index first = band->column(n, row, -band->lower).value();
+      const Index count = std::min(band->diagonals(), n);
+      const Index wrapped = std::max<Index>(0, first + count - n);
+      for (Index k = 0; k < count; ++k) {
+        const Index column = k < wrapped ? k : first + k - wrapped;
+        visit(column, band_entry<T>(problem, matrix, row, column));
+      }
+      return;
+    }
     for (Index offset = -band->lower; offset <= band->upper; ++offset) {
       if (const auto column = band->column(problem.key.shape.n, row, offset)) {
         visit(*column, a[problem.place_in_band(matrix, row, offset)]);

@@ -94,7 +94,7 @@ struct Record {
   ValueType type = ValueType::f64;
   std::string matrix;
   Shape shape;
-  ChosenOptions options;  ///< Those that the name shows.
+  ChosenOptions options;  ///< Those that the problem's name shows.
   std::optional<Layout> layout;
   Processor device = Processor::cpu;
   bool pivots = false;

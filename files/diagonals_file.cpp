@@ -41,8 +41,7 @@ Index DiagonalsFile::place(Index array, Index system, Index row) const {
 }
 
 bool DiagonalsFile::is_used(Index array, Index row) const {
-  const Band band = band_of(family);
-  return array == arrays() - 1 || band.column(shape.n, row, array - band.lower);
+  return array == arrays() - 1 || band().column(shape.n, row, array - band().lower);
 }
 
 void refuse_non_finite(const DiagonalsFile& file, const std::string& path) {
@@ -75,7 +74,7 @@ Index count_nonzero_ends(const DiagonalsFile& file) {
 }
 
 std::optional<std::string> move_misplaced_padding(DiagonalsFile& file) {
-  const Band band = band_of(file.family);
+  const Band band = file.band();
   bool below = false;
   bool above = false;
   for (Index offset = -band.lower; offset <= band.upper; ++offset) {
@@ -94,7 +93,7 @@ std::optional<std::string> move_misplaced_padding(DiagonalsFile& file) {
 
 void fill_from_diagonals(Problem& problem, const DiagonalsFile& file, bool keep_ends) {
   const Index size = file.shape.n * file.shape.batch;
-  problem.pattern = band_of(file.family);
+  problem.pattern = file.band();
   problem.matrices = file.shape.batch;
   with_type(problem.key.type, [&]<class T>(T) {
     auto& a = problem.a.emplace<std::vector<T>>((file.arrays() - 1) * size);

@@ -216,9 +216,7 @@ DiagonalsFile diagonals_from_npy(const std::string& path, const DiagonalsFlags& 
   return std::move(file);
 }
 
-}  // namespace
-
-DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flags) {
+DiagonalsFile diagonals_in_any_format(const std::string& path, const DiagonalsFlags& flags) {
   if (extension_of(path) != ".npy") n_and_layout(flags);  // Bad usage is named before a bad file.
   switch (format_of(path)) {
     case FileFormat::table:
@@ -233,6 +231,14 @@ DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flag
   }
   throw InputError(
       fmt::format("--diagonals: {} is a Matrix Market or PETSc file; give it with --matrix", path));
+}
+
+}  // namespace
+
+DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flags) {
+  DiagonalsFile file = diagonals_in_any_format(path, flags);
+  file.periodic = flags.periodic;
+  return file;
 }
 
 }  // namespace solverbench

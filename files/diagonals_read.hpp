@@ -12,6 +12,7 @@ struct DiagonalsFlags {
   std::optional<Index> batch;
   /// Those that a binary file may be in. Raw binary is real by default.
   std::vector<ValueType> types;
+  bool periodic = false;
 };
 
 /// Throws InputError, and asks for a flag where the file could be read in two ways.

@@ -31,6 +31,8 @@ bool is_dominant(const SparseMatrix& matrix) {
   return true;
 }
 
+}  // namespace
+
 bool has_periodic_corners(const SparseMatrix& matrix) {
   const Index n = matrix.rows;
   Index reach = 0;  // Of the band, round the ring.
@@ -44,7 +46,17 @@ bool has_periodic_corners(const SparseMatrix& matrix) {
   return wraps && (4 * reach <= n || (reach == 2 && n > 5));
 }
 
-}  // namespace
+std::optional<Family> periodic_family_of(const SparseMatrix& matrix) {
+  for (const Family family : families_where(is_banded)) {
+    const Band band = band_of(family, {.periodic = true});
+    bool holds = true;
+    matrix.for_each([&](Index row, Index column, Complex value) {
+      holds = holds && (value == 0.0 || band.offset(matrix.rows, row, column));
+    });
+    if (holds) return family;
+  }
+  return std::nullopt;
+}
 
 MatrixFacts facts_of(const SparseMatrix& matrix) {
   const bool square = matrix.rows == matrix.cols;

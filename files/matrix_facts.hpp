@@ -27,4 +27,10 @@ Triangle natural_triangle(const SparseMatrix& matrix);
 /// tridiagonal matrix saved as a dense array is still tridiagonal.
 Family structure_of(const SparseMatrix& matrix);
 
+/// The narrowest banded family that holds it if the diagonals may wrap round.
+std::optional<Family> periodic_family_of(const SparseMatrix& matrix);
+
+/// Whether it is a narrow band that does wrap round into the corners.
+bool has_periodic_corners(const SparseMatrix& matrix);
+
 }  // namespace solverbench

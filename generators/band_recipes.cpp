@@ -54,6 +54,12 @@ void hyperdiffusion(RowPlace& place, MatrixRow& row) {
   set_band(place, row, {0.25, -1, 2.5, -1, 0.25});
 }
 
+/// The left side of a compact first derivative, of order six or, with five diagonals, eight.
+void compact_derivative(RowPlace& place, MatrixRow& row) {
+  if (band_of(place.key.family).lower == 1) return set_band(place, row, {1.0 / 3, 1, 1.0 / 3});
+  set_band(place, row, {1.0 / 36, 4.0 / 9, 1, 4.0 / 9, 1.0 / 36});
+}
+
 }  // namespace
 
 void dominant_band_row(RowPlace& place, MatrixRow& row) { row_led_by(0, place, row); }
@@ -79,6 +85,10 @@ std::vector<Recipe> band_recipes() {
        convection_1d},
       {"beam", "(1, -4, 6, -4, 1); its condition grows as n to the fourth", gpsv, beam},
       {"hyperdiffusion", "an implicit step of fourth-order diffusion", gpsv, hyperdiffusion},
+      {"compact_derivative",
+       "a compact finite-difference scheme; often used with --periodic",
+       {Family::gtsv, Family::gpsv},
+       compact_derivative},
   };
 }
 

@@ -30,7 +30,7 @@ void for_each_row(const ProblemKey& key, const Recipe& recipe, Piece piece, cons
 template <class T>
 void fill_band(Problem& problem, const Recipe& recipe) {
   const Index n = problem.key.shape.n;
-  const Band band = band_of(problem.key.family);
+  const Band band = band_of(problem.key.family, problem.key.options);
   problem.pattern = band;
   auto& a = problem.a.emplace<std::vector<T>>(band.diagonals() * problem.matrices * n);
   for_each_piece(problem.matrices, n, [&](Piece piece) {

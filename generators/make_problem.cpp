@@ -26,12 +26,13 @@ void fill_from_matrix(Problem& problem, const SparseMatrix& matrix) {
   if (matrix.rows != n) refuse_changed_file(key.matrix_file);
   auto& a = problem.a.emplace<std::vector<T>>();
   if (is_banded(key.family)) {
-    const Band band = problem.pattern.emplace<Band>(band_of(key.family));
+    const Band band = problem.pattern.emplace<Band>(band_of(key.family, key.options));
     a.resize(band.diagonals() * n);
     matrix.for_each([&](Index row, Index column, Complex value) {
       if (value == 0.0) return;
-      if (!band.has_diagonal(column - row)) refuse_changed_file(key.matrix_file);
-      a[problem.place_in_band(0, row, column - row)] = round_to<T>(value);
+      const std::optional<Index> offset = band.offset(n, row, column);
+      if (!offset) refuse_changed_file(key.matrix_file);
+      a[problem.place_in_band(0, row, *offset)] = round_to<T>(value);
     });
     return;
   }
@@ -145,7 +146,8 @@ void make_numbers(Problem& problem) {
     fill_from_recipe(problem, *recipe);
   } else if (key.file_layout) {
     const DiagonalsFile file = read_diagonals(
-        key.matrix_file, {key.shape.n, key.file_layout, key.shape.batch, {key.type}});
+        key.matrix_file,
+        {key.shape.n, key.file_layout, key.shape.batch, {key.type}, key.options.periodic});
     if (file.family != key.family) refuse_changed_file(key.matrix_file);
     fill_from_diagonals(problem, file);
   } else {

@@ -55,6 +55,7 @@ void set_band(const RowPlace& place, MatrixRow& row, std::initializer_list<Compl
 }
 
 void trim(const RowPlace& place, MatrixRow& row) {
+  if (place.key.options.periodic) return;
   const bool is_triangle = is_triangular(place.key.family);
   const Triangle triangle = place.key.options.triangle;
   const Index first = is_triangle && triangle == Triangle::upper ? place.row : 0;

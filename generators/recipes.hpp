@@ -33,7 +33,8 @@ struct RowPlace {
   }
 };
 
-/// With rising columns. Those outside the matrix, or outside its triangle, are dropped.
+/// With rising columns. Those outside the matrix, or outside its triangle, are dropped, but in a
+/// periodic band they wrap round.
 using MatrixRow = std::vector<Entry>;
 
 struct Recipe {

@@ -22,7 +22,12 @@ class OtherMatrices {
     add_parts();
     add_other_diagonals();
     add_transposes();
-    std::holds_alternative<Band>(problem_.pattern) ? add_band_mistakes() : add_open_ends();
+    const auto* band = std::get_if<Band>(&problem_.pattern);
+    if (band == nullptr) {
+      add_open_ends();
+    } else {
+      band->periodic ? add_periodic_mistakes(*band) : add_band_mistakes();
+    }
     return std::move(all_);
   }
 
@@ -131,6 +136,16 @@ class OtherMatrices {
     }
     add({Cause::corners_used}, keeping([](const Term&) { return true; }),
         [&problem = problem_, column = column_] { return corners_of(problem, column); });
+  }
+
+  void add_periodic_mistakes(const Band& band) {
+    const auto is_inside = [band](const Term& term) {
+      return band.has_diagonal(term.column - term.row);
+    };
+    if (has(std::not_fn(is_inside))) add({Cause::corners_ignored}, keeping(is_inside));
+    add_moved({Cause::swapped_diagonals}, [band, n = n_](const Term& term) {
+      return Term{term.row, band.column(n, term.row, term.row - term.column).value(), term.value};
+    });
   }
 
   /// For a periodic band that was given as a sparse matrix.

@@ -53,7 +53,7 @@ Suspect suspect_of(const Problem& problem, const Values& x, Index column) {
 
 std::vector<Term> corners_of(const Problem& problem, Index column) {
   const auto* band = std::get_if<Band>(&problem.pattern);
-  if (band == nullptr) return {};
+  if (band == nullptr || band->periodic) return {};
   const Index n = problem.key.shape.n;
   const Band periodic{band->lower, band->upper, true};
   const Index matrix = problem.matrix_of(column / problem.key.shape.rhs);

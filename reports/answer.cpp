@@ -22,7 +22,8 @@ bool is_harness_only(const Record& record) { return record.call && !record.call-
 std::string matrix_sentence(const Ranking& ranking) {
   const Record& first = *ranking.front();
   const auto& [n, batch, rhs] = first.shape;
-  const char* adjective = facts_of(first.problem_family).adjective;
+  const std::string adjective = (first.options.periodic ? "periodic " : "") +
+                                std::string(facts_of(first.problem_family).adjective);
   std::string text =
       is_triangular(first.problem_family) && first.options.triangle
           ? fmt::format("The {} triangle of {} is ", name_of(*first.options.triangle), first.matrix)

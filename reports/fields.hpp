@@ -32,6 +32,7 @@ void fields(Is<ChosenOptions> auto& options, auto& field) {
   field("op", options.operation, UnlessDefault{});
   field("base", options.base, UnlessDefault{});
   field("gap", options.gap, UnlessDefault{});
+  field("periodic", options.periodic, UnlessDefault{});
 }
 
 void fields(Is<Traits> auto& traits, auto& field) {

@@ -7,8 +7,7 @@
 namespace solverbench {
 namespace {
 
-constexpr const char* periodic_hint =
-    "checking a periodic system needs --periodic, which is not available yet";
+constexpr const char* periodic_hint = "--periodic checks it as a periodic system";
 
 std::string column_text(const Shape& shape, Index column) {
   const std::string system = fmt::format("system {}", column / shape.rhs);

@@ -25,6 +25,7 @@ set(adapters
   cpu/lapack_gtsv
   cpu/lapack_gttrf
   cpu/lapack_pttrf
+  cpu/lapack_periodic
   cpu/lapack_gbsv
   cpu/eigen
   cpu/eigen_product

@@ -76,7 +76,7 @@ OutsideAnswer answer_from(ProblemKey key, const SparseMatrix& a, const SparseMat
   if ((is_triangle && !is_banded(key.family)) || chosen.triangle ||
       chosen.diagonal == Diagonal::unit) {
     key.family = Family::trsv;
-    key.options = chosen.over({natural_triangle(a)});
+    key.options = chosen.over({natural_triangle(a)}).within(key.family);
   }
   answer.problem = problem_from(key, a, b);
   return answer;
@@ -132,7 +132,7 @@ Checked check_batch(const CheckOptions& options) {
   const std::string& path = selection.diagonals;
   if (!selection.b_file.empty())
     throw InputError("--diagonals: the file holds b, so leave --b out");
-  if (selection.options != ChosenOptions{}) {
+  if (selection.options != ChosenOptions{.periodic = selection.options.periodic}) {
     throw InputError("--fill, --diag and --op go with --matrix, not with --diagonals");
   }
   DiagonalsFile file = read_diagonals(path, diagonals_flags(selection));
@@ -140,6 +140,7 @@ Checked check_batch(const CheckOptions& options) {
   ProblemKey key{.family = file.family,
                  .type = file.type ? *file.type : type_for(path, complex, std::nullopt, selection),
                  .shape = file.shape,
+                 .options = {.periodic = file.periodic},
                  .matrix_file = path,
                  .file_layout = file.layout};
   const BatchAnswer x = read_batch_answer(options.x_file, file, key.type);

@@ -16,6 +16,8 @@ ExitStatus generate_command(const GenerateOptions& options) {
     throw InputError(
         fmt::format("--family: the recipe {} has no {} form", key.matrix, name_of(key.family)));
   }
+  if (key.options.periodic && !is_banded(key.family))
+    throw InputError(fmt::format("--periodic: the family {} is not banded", name_of(key.family)));
   const bool is_batch = key.shape.batch > 1 || options.layout;
   const SaveOptions save{options.form.value_or(is_batch ? FileForm::diagonals : FileForm::mtx),
                          options.layout.value_or(Layout::strided), options.gzip};

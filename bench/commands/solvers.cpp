@@ -16,6 +16,8 @@ std::string listed(const auto& items) {
 
 std::string layout_text(const Description& solver) {
   std::string text(name_of(solver.takes.format));
+  if (solver.takes.corners == Corners::always) text = "periodic " + text;
+  if (solver.takes.corners == Corners::too) text += ", periodic or not";
   if (solver.takes.layout) text += fmt::format(", {} batch", name_of(*solver.takes.layout));
   return solver.takes.many_rhs ? text + ", many b" : text;
 }

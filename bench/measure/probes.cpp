@@ -202,6 +202,7 @@ std::string recipe_for(Caution caution, const Description& solver) {
 
 bool shows_weakness(const Probe& probe, const Description& solver, Device& device,
                     const ProblemKey& key) {
+  if (probe.caution == Caution::unused_ends && key.options.periodic) return false;
   const Problem problem = make_problem(key);
   if (probe.caution == Caution::kept_pivots) return keeps_pivots(solver, device, problem);
   if (probe.caution == Caution::shared_state)

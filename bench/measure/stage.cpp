@@ -96,7 +96,7 @@ Stage::Stage(Device& device, const Problem& problem, Arrangement arrangement)
       .batch = arrangement.matrix_repeated ? key.shape.columns() : key.shape.batch,
       .rhs = arrangement.matrix_repeated ? 1 : key.shape.rhs,
       .layout = ArrayLayout(arrangement.layout, rows, key.shape.columns(), arrangement.gap),
-      .band = band_of(arrangement.family),
+      .band = band_of(arrangement.family, key.options),
       .matrix = {arrangement.format, arrangement.block},
       .stream = device.stream()};
   operands_.diagonal_layout =
@@ -186,8 +186,9 @@ void Stage::stage_band(const Problem& problem) {
   const Index copies = operands_.batch / problem.matrices;
   const T* a = std::get<std::vector<T>>(problem.a).data();
   for (Index k = -operands_.band.lower; k <= operands_.band.upper; ++k) {
-    const Factors factors = factors_by_row(
-        operands_.diagonal_layout, [&](Index row) { return renewed.of_entry(row, row + k); });
+    const Factors factors = factors_by_row(operands_.diagonal_layout, [&](Index row) {
+      return renewed.of_entry(row, band.column(operands_.n, row, k).value_or(row));
+    });
     stage_columns<T>(
         Input::diagonal(k), operands_.diagonal_layout, operands_.batch, factors,
         [&](Index system, Index row) {

@@ -105,7 +105,10 @@ class Planner {
   /// In the shapes that the suite has for it, and for the family's default recipe.
   void add_recipe(const std::string& name) {
     claim_name(name, name);
-    for (const Family family : recipe_named(name).families) {
+    const std::vector<Family>& families = recipe_named(name).families;
+    if (selection_.options.periodic && std::none_of(families.begin(), families.end(), is_banded))
+      throw InputError(fmt::format("--periodic: the recipe {} is not banded", name));
+    for (const Family family : families) {
       const std::string default_recipe = facts_of(family).default_recipe;
       for (const SuiteRow& row : rows_) {
         if (row.family != family) continue;
@@ -119,6 +122,7 @@ class Planner {
 
   void add_row(const SuiteRow& row, const std::string& recipe) {
     if (!selection_.b_file.empty()) throw InputError("--b goes with --matrix=FILE, not a recipe");
+    if (selection_.options.periodic && !is_banded(row.family)) return;
     ProblemSet set{
         {.family = row.family, .matrix = recipe}, row.shapes, row.types, {row.family}, row.without};
     if (gives_shapes(selection_)) {
@@ -140,7 +144,11 @@ class Planner {
     for (const Description& solver : catalog_) {
       const bool is_left_out =
           solver.library != Library::plugin && set.without && set.without(solver);
-      if (contains(set.families, solver.family) && !is_left_out) solvers.push_back(&solver);
+      // A plug-in's author who asks for periodic systems should learn why it gets none.
+      const bool suits = solver.suits_corners(set.key.options.periodic) ||
+                         (solver.library == Library::plugin && selection_.options.periodic);
+      if (contains(set.families, solver.family) && suits && !is_left_out)
+        solvers.push_back(&solver);
     }
     return solvers;
   }

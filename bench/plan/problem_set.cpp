@@ -89,8 +89,18 @@ std::vector<ProblemSet> problems_of_file(const std::string& path, const Selectio
     types = types_for(b_file, matrix.is_complex() || b.matrix.is_complex(), b.type, selection);
     notes.insert(notes.end(), b.notes.begin(), b.notes.end());
   }
-  const Options options = selection.options.over({natural_triangle(matrix)});
-  const Family structure = structure_of(matrix);
+  Options options = selection.options.over({natural_triangle(matrix)});
+  Family structure = structure_of(matrix);
+  if (options.periodic || (is_general_solve(structure) && has_periodic_corners(matrix))) {
+    const std::optional<Family> family = periodic_family_of(matrix);
+    if (options.periodic && !family) {
+      throw InputError(fmt::format(
+          "--periodic: {} is not a tridiagonal or pentadiagonal matrix, with or without corners",
+          path));
+    }
+    options.periodic = family.has_value();
+    structure = family.value_or(structure);
+  }
   std::vector<ProblemSet> sets;
   for (const Family family :
        {is_banded(structure) ? structure : Family::general, Family::trsv, Family::spmv}) {
@@ -122,7 +132,8 @@ ProblemSet problems_of_diagonals(const Selection& selection) {
         "{}: {} nonzero ends of the diagonals lie outside the matrices and were left out; {}", path,
         ends,
         move_misplaced_padding(file).value_or(
-            "if they are not periodic corners or boundary terms, check --n and --layout")));
+            "if they are periodic corners, add --periodic, and unless they are boundary terms, "
+            "check --n and --layout")));
   }
   return {.key = ProblemKey{.family = file.family,
                             .matrix = matrix_name_of(path),
@@ -140,7 +151,9 @@ ProblemSet problems_of_diagonals(const Selection& selection) {
 DiagonalsFlags diagonals_flags(const Selection& selection) {
   if (selection.n.size() > 1) throw InputError("--n: a file of diagonals has one number of rows");
   if (selection.batch.size() > 1) throw InputError("--batch: a file of diagonals has one batch");
-  DiagonalsFlags flags{.layout = selection.layout, .types = selection.types};
+  DiagonalsFlags flags{.layout = selection.layout,
+                       .types = selection.types,
+                       .periodic = selection.options.over({}).periodic};
   if (!selection.n.empty()) flags.n = selection.n[0];
   if (!selection.batch.empty()) flags.batch = selection.batch[0];
   return flags;

@@ -59,6 +59,9 @@ std::optional<std::string> why_unsupported(const Case& id, const Description& so
   if (!limits.operations.contains(id.problem.options.operation)) {
     return "does not take this operation";
   }
+  if (const bool periodic = id.problem.options.periodic; !solver.suits_corners(periodic)) {
+    return periodic ? "does not take periodic systems" : "takes only periodic systems";
+  }
   if (!solver.takes.layout && shape.batch > 1) return "takes one matrix, not a batch";
   if (!solver.takes.layout && !solver.takes.many_rhs && shape.rhs > 1)
     return "takes one right-hand side";

@@ -10,6 +10,7 @@
 namespace solverbench {
 
 inline const std::vector<Options> plain{Options{}};
+inline const std::vector<Options> periodic{{.periodic = true}};
 
 /// The product of some recipes, shapes, types and options.
 struct SuiteRow {

@@ -155,6 +155,20 @@ Rows banded_rows(Family family) {
        {"needs_pivoting", "near_overflow", "singular_middle"},
        {{14, 12289}},
        band_of(family).diagonals() > 3 ? every_type : other_pair},
+      // In the shortest periodic systems, several diagonals meet in one entry.
+      {family,
+       {"dominant", "needs_pivoting"},
+       in_every_shape({1, 2, 3, 4, 5, 6, 33, 1025}, 35),
+       every_type,
+       periodic},
+      {family, {"dominant"}, around_powers(5, 13), one_pair, periodic},
+      {family, {"dominant"}, {{65537}, {7, 65537}, {33, 3, 2}}, other_pair, periodic},
+      {family, {"dominant"}, in_every_shape({33}, 3), one_pair, {{.gap = 3, .periodic = true}}},
+      {family,
+       {"compact_derivative", "near_underflow", "near_overflow"},
+       {{512}, {65, 33}},
+       every_type,
+       periodic},
   };
 }
 

@@ -16,6 +16,7 @@ void fields(Is<Options> auto& options, auto& field) {
   field("operation", options.operation);
   field("base", options.base);
   field("gap", options.gap);
+  field("periodic", options.periodic);
 }
 
 void fields(Is<PluginFacts> auto& facts, auto& field) {

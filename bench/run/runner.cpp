@@ -51,7 +51,7 @@ Record Runner::unfinished_record(const Case& id) const {
           .type = id.problem.type,
           .matrix = id.problem.matrix,
           .shape = id.problem.shape,
-          .options = shown_options(id.problem.options, id.family),
+          .options = shown_options(id.problem.options, id.problem.family),
           .layout = solver.takes.layout,
           .device = solver.device,
           .pivots = solver.pivots,

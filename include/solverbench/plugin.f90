@@ -13,7 +13,7 @@ module solverbench_plugin
   integer, parameter :: solverbench_on_gpu = 1, solverbench_many_rhs = 2, solverbench_pivots = 4, &
     solverbench_in_place = 8, solverbench_overwrites_matrix = 16, solverbench_blocks = 32, &
     solverbench_packed = 64, solverbench_reports_singular = 128, &
-    solverbench_needs_definite = 256, solverbench_iterative = 512
+    solverbench_needs_definite = 256, solverbench_iterative = 512, solverbench_periodic = 1024
 
   type, bind(c) :: solverbench_call
     integer(c_int64_t) :: type, n, batch, rhs, row_stride, stride

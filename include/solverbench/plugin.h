@@ -36,7 +36,8 @@ enum {
   SOLVERBENCH_PACKED = 1 << 6,            /* It takes no stride, so it is given no gaps. */
   SOLVERBENCH_REPORTS_SINGULAR = 1 << 7,  /* It sets singular_row for a zero column. */
   SOLVERBENCH_NEEDS_DEFINITE = 1 << 8,    /* It takes Hermitian positive definite matrices. */
-  SOLVERBENCH_ITERATIVE = 1 << 9          /* It is held to the tolerance. */
+  SOLVERBENCH_ITERATIVE = 1 << 9,         /* It is held to the tolerance. */
+  SOLVERBENCH_PERIODIC = 1 << 10          /* gtsv and gpsv: it takes periodic systems too. */
 };
 
 /* One case. Every phase gets the same one. */
@@ -47,7 +48,7 @@ struct solverbench_call {
    * i * row_stride + s * stride. Right-hand side r of system s is column s * rhs + r. */
   int64_t row_stride, stride;
   /* gtsv and gpsv: the diagonals from the lowest up. Element i of each lies in row i, and the ends
-   * outside the matrix are zero. */
+   * outside the matrix are zero, unless it is periodic. */
   void *ds, *dl, *d, *du, *dw;
   /* The other families: CSR with sorted columns. The values of system s begin at s * entries. */
   int64_t entries;

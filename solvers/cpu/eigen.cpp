@@ -90,6 +90,7 @@ Description sparse_lu(Family family) {
   Description solver = direct(describe_eigen(Kind::sparse_lu, "SparseLU", family),
                               Factorization::lu, Ordering::by_columns);
   solver.takes.layout = Layout::strided;
+  if (is_banded(family)) solver.takes.corners = Corners::too;
   solver.reports_zero_column = true;
   return solver;
 }

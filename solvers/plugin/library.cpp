@@ -30,8 +30,7 @@ const char* what_is_wrong(const solverbench_solver& solver) {
     return "its types must be some of SOLVERBENCH_F32, F64, C64 and C128";
   }
   if (solver.layout < 0 || solver.layout > SOLVERBENCH_INTERLEAVED) return "its layout is unknown";
-  if (solver.flags < 0 || solver.flags >= 2 * SOLVERBENCH_ITERATIVE)
-    return "it has an unknown flag";
+  if (solver.flags < 0 || solver.flags >= 2 * SOLVERBENCH_PERIODIC) return "it has an unknown flag";
   if (is_product(static_cast<Family>(solver.family - SOLVERBENCH_GTSV)) &&
       (solver.flags & (SOLVERBENCH_IN_PLACE | SOLVERBENCH_ITERATIVE)) != 0) {
     return "a product can be neither in place nor iterative";
@@ -52,7 +51,8 @@ Description description_from(const PluginFacts& facts) {
       .takes = {.format = is_banded(family) ? Format::band : Format::csr,
                 .many_rhs = has(SOLVERBENCH_MANY_RHS),
                 .packed = has(SOLVERBENCH_PACKED),
-                .one_stride = true},
+                .one_stride = true,
+                .corners = has(SOLVERBENCH_PERIODIC) ? Corners::too : Corners::never},
       .pivots = stable,
       .iterative = has(SOLVERBENCH_ITERATIVE),
       .needs = {.dominant = !stable && !promises_more,
