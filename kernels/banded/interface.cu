@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "kernels/banded/job.hpp"
+#include "kernels/banded/overlap.hpp"
 #include "kernels/number.cuh"
 
 namespace solverbench::kernels {
@@ -12,6 +13,7 @@ Index run(solverbench_banded systems, bool launches, void* workspace, void* stre
   if (systems.inner == 0 || systems.outer == 0) return 0;
   constexpr Index most_unknowns = Index{1} << 48;
   require_argument(systems.n <= most_unknowns / systems.inner / systems.outer);
+  require_argument(!launches || !unknowns_overlap(systems));
   // Threads spread along the inner axis.
   if (systems.inner == 1) {
     std::swap(systems.inner, systems.outer);

@@ -1,5 +1,6 @@
 // What the library promises beyond the cases that the validate suite can state.
 #include <random>
+#include <set>
 
 #include "tests/kernels/device.hpp"
 
@@ -159,6 +160,32 @@ TEST_F(BandedKernels, RefuseTooSmallAWorkspaceAndNoRows) {
   EXPECT_THROW(solver.solve(a, a, a, solver.workspace_bytes() - 1), Error);
   EXPECT_THROW(Banded<double>(Layout::strided(0, 1), a, a, a).solve(a, a, nullptr, 0), Error);
   EXPECT_NO_THROW(Banded<double>(Layout::strided(5, 0), a, a, a).solve(a, a, nullptr, 0));
+}
+
+TEST_F(BandedKernels, RefuseExactlyTheStridesThatMakeUnknownsOverlap) {
+  const DeviceArray zeros(Vector(4)), ones(Vector(4, 1)), x(Vector(400));
+  std::mt19937 random(18);
+  const auto draw = [&](int least, int most) {
+    return std::uniform_int_distribution<int64_t>(least, most)(random);
+  };
+  for (int trial = 0; trial < 1000; ++trial) {
+    const Layout layout{
+        draw(1, 4), draw(1, 4), draw(1, 4), {draw(0, 9), draw(-9, 9), draw(-30, 30)}};
+    const auto& [n, inner, outer, strides] = layout;
+    std::set<int64_t> places;
+    for (int64_t k = 0; k < n * inner * outer; ++k)
+      places.insert(k % n * strides.row + k / n % inner * strides.inner +
+                    k / n / inner * strides.outer);
+    Banded<double> solver(layout, zeros.data(), ones.data(), zeros.data());
+    const auto solve = [&] {
+      solver.with_one_matrix().solve(x.data() + 200, x.data() + 200, nullptr, 0);
+    };
+    if (std::ssize(places) == n * inner * outer) {
+      EXPECT_NO_THROW(solve()) << trial;
+    } else {
+      EXPECT_THROW(solve(), Error) << trial;
+    }
+  }
 }
 
 }  // namespace
