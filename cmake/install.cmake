@@ -13,6 +13,17 @@ set_target_properties(bench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 if(SOLVERBENCH_HAS_CUDA)
   include(CMakePackageConfigHelpers)
   install(TARGETS solverbench_kernels EXPORT solverbench-targets DESTINATION lib)
+  # Under a name of its own, so that -lsolverbench_kernels keeps finding the static library.
+  add_library(solverbench_shared SHARED $<TARGET_OBJECTS:solverbench_kernels>)
+  target_link_libraries(solverbench_shared PRIVATE CUDA::cudart_static)
+  target_link_options(solverbench_shared PRIVATE
+    "LINKER:--no-undefined,--version-script=${CMAKE_CURRENT_LIST_DIR}/exported.map")
+  set_target_properties(solverbench_shared PROPERTIES
+    OUTPUT_NAME solverbench SOVERSION 1 LINKER_LANGUAGE CXX CUDA_RUNTIME_LIBRARY None)
+  add_dependencies(programs solverbench_shared)
+  configure_file(cmake/solverbench.pc.in solverbench.pc @ONLY)
+  install(TARGETS solverbench_shared DESTINATION lib)
+  install(FILES "${PROJECT_BINARY_DIR}/solverbench.pc" DESTINATION lib/pkgconfig)
   install(DIRECTORY kernels/include/ DESTINATION include)
   install(EXPORT solverbench-targets NAMESPACE solverbench:: DESTINATION lib/cmake/solverbench)
   write_basic_package_version_file(solverbench-config-version.cmake COMPATIBILITY AnyNewerVersion)

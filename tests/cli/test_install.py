@@ -1,6 +1,8 @@
 """What is installed works away from the checkout."""
 
+import os
 import re
+import shlex
 import shutil
 import subprocess
 
@@ -52,3 +54,20 @@ def test_another_project_finds_the_kernels(prefix, tmp_path, machine):
         assert (done.returncode, done.stdout) == (0, "263169\n")
     else:
         assert re.search("cudaError(InsufficientDriver|NoDevice)", done.stderr), done.stderr
+
+
+def test_a_c_program_links_the_shared_library_through_pkg_config(prefix, tmp_path):
+    if not (prefix / "lib").exists() or not shutil.which("pkg-config"):
+        pytest.skip("no CUDA Toolkit, or no pkg-config")
+    (tmp_path / "refused.c").write_text("""#include <solverbench/kernels.h>
+        int main(void) {
+          const struct solverbench_banded no_rows = {SOLVERBENCH_DOUBLE, 3};
+          return 40 + solverbench_banded_solve(&no_rows, 0, 0, 0);
+        }""")
+    found = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}
+    environment = os.environ | found
+    flags = subprocess.check_output(
+        ["pkg-config", "--cflags", "--libs", "solverbench"], env=environment, text=True
+    )
+    subprocess.run(["cc", "refused.c", *shlex.split(flags)], cwd=tmp_path, check=True)
+    assert subprocess.run([tmp_path / "a.out"], env=environment).returncode == 41
