@@ -45,7 +45,7 @@ struct solverbench_banded {
   const void* diagonals[5];
   struct solverbench_strides matrix; /* A batch stride of 0 shares one matrix. */
   const void* b;
-  void* x; /* May be b. */
+  void* x;                            /* May be b. */
   struct solverbench_strides vectors; /* Refused if they give two unknowns one address. */
   /* Null, or gets at j + k * inner what became of that system's pivots. */
   int32_t* zero_pivot;
