@@ -22,14 +22,22 @@ inline int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+/// It is remembered, since asking takes as long as a launch.
 template <class Kernel>
 Capacity capacity_for(Kernel kernel) {
+  thread_local int known_device = -1;
+  thread_local Capacity known{};
+  int device = 0;
+  check(cudaGetDevice(&device));
+  if (device == known_device) return known;
   // A new GPU may be running code that was compiled for an old one.
   cudaFuncAttributes compiled{};
   check(cudaFuncGetAttributes(&compiled, kernel));
-  return {device_attribute(cudaDevAttrMultiProcessorCount),
-          device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
-          compiled.ptxVersion >= 90 && device_attribute(cudaDevAttrClusterLaunch) != 0};
+  known = {device_attribute(cudaDevAttrMultiProcessorCount),
+           device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
+           compiled.ptxVersion >= 90 && device_attribute(cudaDevAttrClusterLaunch) != 0};
+  known_device = device;
+  return known;
 }
 
 template <class Kernel>
