@@ -31,11 +31,10 @@ def _native() -> Any:
 
 
 def _require_arrays(library: CuPy, names: Sequence[str], arrays: Sequence[Any], other: str) -> None:
-    for name, array in zip(names, arrays, strict=True):
+    for number, array in enumerate(arrays):
         if not isinstance(array, library.array_type):
-            raise TypeError(
-                f"{name}: it is a {type(array).__name__}, not an array of {other}'s library"
-            )
+            kind = type(array).__name__
+            raise TypeError(f"{names[number]}: it is a {kind}, not an array of {other}'s library")
 
 
 def along(diagonal: Any, b: Any, axis: int) -> Any:

@@ -1,6 +1,7 @@
 """The harness's buffers as each library's arrays, with no copy."""
 
 import contextlib
+import warnings
 from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
@@ -86,7 +87,10 @@ class Torch(NumPy):
         return self.torch.as_tensor(super().view(address, shape, dtype), device=device)
 
     def csr(self, values: Any, columns: Any, starts: Any, n: int) -> Any:
-        return self.torch.sparse_csr_tensor(starts, columns, values, (n, n), check_invariants=False)
+        # It warns that CSR is in beta, and that it does not check the indices.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", UserWarning)
+            return self.torch.sparse_csr_tensor(starts, columns, values, (n, n))
 
     def on_stream(self, stream: int) -> Any:
         cuda = self.torch.cuda
