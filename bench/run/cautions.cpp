@@ -15,7 +15,9 @@ class Prober {
     const std::vector<Case>& cases = passing_cases(recipe_for(caution, solver_));
     if (caution == Caution::host_leak || caution == Caution::device_leak) {
       // Running out of time or of memory here proves nothing.
-      return !cases.empty() && probe(cases.front(), {caution}) == Status::fail;
+      const auto grows = [&] { return probe(cases.front(), {caution}) == Status::fail; };
+      // The GPU's gauge also counts other processes, which seldom grow through two probes.
+      return !cases.empty() && grows() && (caution == Caution::host_leak || grows());
     }
     for (const Case& id : cases) {
       for (const Case& second : cases) {
