@@ -62,6 +62,17 @@ class Gesv final : public GpuSolver {
 };
 #endif
 
+KnownFault refinement_ignores_small_rows() {
+  return {"its refinement stops when the large rows are solved, and leaves the small ones inexact",
+          {"cusolver", {11, 0}, {13, 0}},
+          [](const ProblemKey&, const Traits& traits) { return traits.uneven_rows; },
+          [](const ProblemKey&, const Verdict& verdict) {
+            constexpr double half_precision = 0x1p-11;
+            return verdict.symptom == Symptom::large_residual && !verdict.cause() &&
+                   verdict.forward_error.value_or(1) < half_precision;
+          }};
+}
+
 Description describe_gesv(NarrowType factors) {
   const bool in_half = factors == NarrowType::f16;
   return {.name = "cusolver_gesv_" + std::string(name_of(factors)),
@@ -75,6 +86,7 @@ Description describe_gesv(NarrowType factors) {
           .limits = {.types = {ValueType::f64, ValueType::c128}, .max_n = most_dense_rows},
           .blocking = {Phase::solve},
           .overwrites = {Input::values},
+          .faults = {refinement_ignores_small_rows()},
           .make = factory<Gesv, SOLVERBENCH_HAS_CUDA>(factors)};
 }
 
