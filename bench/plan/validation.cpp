@@ -46,9 +46,10 @@ bool slow_on_very_long(const Description& solver) {
          solver.algorithm.iteration == Iteration::bicgstab;
 }
 
-/// cuSPARSE's gtsv2 takes microseconds for each right-hand side.
+/// cuSPARSE's gtsv2 takes microseconds for each right-hand side, and cuSOLVER's gesv waits for
+/// each.
 bool slow_on_many_columns(const Description& solver) {
-  return is_cudss(solver) ||
+  return is_cudss(solver) || (takes_dense(solver) && solver.blocking.contains(Phase::solve)) ||
          (solver.library == Library::cusparse && is_banded(solver.family) && !solver.takes.packed);
 }
 
