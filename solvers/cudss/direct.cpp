@@ -9,7 +9,7 @@
 namespace solverbench {
 namespace {
 
-/// Matching comes with iterative refinement.
+/// Matching comes with iterative refinement, and takes no batch.
 enum class Variant { lu, lu_refined, lu_matching, cholesky, ldlt };
 constexpr auto names(Variant) {
   return std::array{"lu", "lu_refined", "lu_matching", "cholesky", "ldlt"};
@@ -29,6 +29,8 @@ class Direct final : public GpuSolver {
     check(cudssConfigCreate(config_.out()), "cudssConfigCreate");
     const bool matches = variant == Variant::lu_matching;
     if (matches || variant == Variant::lu_refined) set(CUDSS_CONFIG_IR_N_STEPS, 2);
+    // Matching scales the matrix itself, and cuDSS refuses it beside a scaled threshold.
+    const bool scales_threshold = variant != Variant::cholesky && !matches;
     if (in.batch > 1) set(CUDSS_CONFIG_UBATCH_SIZE, to_int(in.batch));
     const auto create_matrix = [&](auto... index_types) {
       check(cudssMatrixCreateCsr(a_.out(), in.n, in.n, in.matrix.entries, in.matrix.row_start,
@@ -39,12 +41,11 @@ class Direct final : public GpuSolver {
 #if CUDSS_VERSION >= 800
     // From 1.0 on, matching is the default.
     set(CUDSS_CONFIG_MATCHING_ALG, matches ? CUDSS_MATCHING_ALG_AUTO : CUDSS_MATCHING_ALG_NONE);
-    if (variant != Variant::cholesky)
-      set(CUDSS_CONFIG_PIVOT_EPSILON_ALG, CUDSS_PIVOT_EPSILON_ALG_SCALED);
+    if (scales_threshold) set(CUDSS_CONFIG_PIVOT_EPSILON_ALG, CUDSS_PIVOT_EPSILON_ALG_SCALED);
     create_matrix(CUDSS_R_32I, CUDSS_R_32I);
 #else
     set(CUDSS_CONFIG_USE_MATCHING, matches ? 1 : 0);
-    if (variant != Variant::cholesky) set(CUDSS_CONFIG_PIVOT_EPSILON_ALG, CUDSS_ALG_1);  // Scaled.
+    if (scales_threshold) set(CUDSS_CONFIG_PIVOT_EPSILON_ALG, CUDSS_ALG_1);
     create_matrix(CUDA_R_32I);
 #endif
     for (const auto& [matrix, values] : {std::pair(&b_, in.b), std::pair(&x_, in.x)}) {
@@ -122,7 +123,10 @@ Description describe_cudss(Variant variant) {
           .example = "solvers/cudss/direct.cpp",
           .library = Library::cudss,
           .family = Family::general,
-          .takes = {.format = Format::csr, .layout = Layout::strided, .many_rhs = true},
+          .takes = {.format = Format::csr,
+                    .layout = variant == Variant::lu_matching ? std::nullopt
+                                                              : std::optional(Layout::strided),
+                    .many_rhs = true},
           .pivots = is_cholesky,
           .needs = {.dominant = !is_cholesky,
                     .hermitian = variant == Variant::ldlt,
