@@ -39,12 +39,28 @@ inline std::span<int32_t> room_for_findings(size_t count) {
   return {static_cast<int32_t*>(room.get()), count};
 }
 
-/// Returns the number of systems that are singular, which is 0 unless it `waits`. Returns nothing,
+inline constexpr int32_t not_yet_found = -1;
+
+/// The findings arrive before the solve ends, and far sooner than the driver would say that it has.
+/// The wait also ends if the stream does, as after an error.
+inline void wait_for_findings(std::span<const volatile int32_t> findings, cudaStream_t stream) {
+  constexpr int polls_between_queries = 1 << 16;
+  for (const volatile int32_t& finding : findings) {
+    for (int polls = 1; finding == not_yet_found; ++polls) {
+      if (polls < polls_between_queries) continue;
+      if (const cudaError_t status = cudaStreamQuery(stream); status != cudaErrorNotReady)
+        return check(status);
+      polls = 0;
+    }
+  }
+}
+
+/// Returns the number of systems that are singular, which is 0 unless it `checks`. Returns nothing,
 /// and does nothing, where the kernels cannot take the arrays' strides.
 inline std::optional<int64_t> solve_banded(const std::vector<Array>& diagonals,
                                            const std::vector<std::string>& names, const Array& b,
                                            const Array& x, int lower, size_t axis, int options,
-                                           bool waits, std::uintptr_t stream_handle,
+                                           bool checks, bool finishes, std::uintptr_t stream_handle,
                                            const nb::callable& allocate) {
   const int type = type_of(b, "b");
   require_like(x, "out", type, b.device_id(), "b");
@@ -87,11 +103,14 @@ inline std::optional<int64_t> solve_banded(const std::vector<Array>& diagonals,
   check(solverbench_systems_workspace(&systems, &bytes));
   const Array workspace = allocated(allocate, bytes);
   std::span<int32_t> findings;
-  if (waits && can_wait_for(stream)) findings = room_for_findings(inner.length * outer.length);
+  if (checks && can_wait_for(stream)) findings = room_for_findings(inner.length * outer.length);
+  std::ranges::fill(findings, not_yet_found);
   systems.zero_pivot = findings.data();
   const nb::gil_scoped_release others_may_run;
   check(solverbench_systems_solve(&systems, writable(workspace), bytes, stream));
-  if (!findings.empty()) check(cudaStreamSynchronize(stream));
+  // With no workspace there is one launch, which writes each finding once.
+  if (finishes || (!findings.empty() && bytes > 0)) check(cudaStreamSynchronize(stream));
+  wait_for_findings(findings, stream);
   return std::ssize(findings) - std::ranges::count(findings, SOLVERBENCH_SOUND);
 }
 

@@ -62,12 +62,12 @@ def solve_now(
         _require_arrays(library, ["out"], [out], "b")
         if library.keeps_its_stream:
             raise ValueError("out: JAX's arrays cannot be changed")
-    waits = check or library.keeps_its_stream
     rest = (
         lower,
         axis,
         pivot + 2 * periodic,
-        waits,
+        check,
+        library.keeps_its_stream,
         library.stream(b),
         partial(library.workspace, b),
     )
@@ -92,7 +92,7 @@ def solve_now(
         singular = attempt(
             [library.contiguous(library.module.broadcast_to(view, shape)) for view in views], x, x
         )
-    if singular and check:
+    if singular:
         hint = "" if pivot else ", or need pivot=True"
         count = f"{singular} of the {np.prod(b.shape) // b.shape[axis]} systems"
         raise SingularMatrixError(f"{count} are singular or hold a value that is not finite{hint}")
@@ -165,7 +165,7 @@ def solve_banded(
     is in row i. They broadcast to b, and a vector lies along `axis`. The ends outside the matrix
     are ignored or, if `periodic`, are its corners. `out` may be b.
 
-    With `check`, the call waits for the result, and raises SingularMatrixError if it must. Without
+    With `check`, the call waits for the pivots, and raises SingularMatrixError if it must. Without
     it, or in a CUDA graph, a zero pivot shows only as NaN or infinity in its system.
     """
     listed: list[Any] = list(diagonals)  # type: ignore[arg-type]
