@@ -2,8 +2,10 @@
 #include "solvers/module.hpp"
 
 #include <cholmod.h>
+#include <dlfcn.h>
 #include <fmt/format.h>
 #include <klu.h>
+#include <omp.h>
 #include <umfpack.h>
 
 #include "core/errors.hpp"
@@ -39,6 +41,24 @@ class SuiteSparseSolver : public ThreadedSolver {
   double* values = at(in.matrix.values);
 };
 
+/// CHOLMOD alternates between small OpenMP loops and the BLAS. If OpenBLAS has threads of its own,
+/// each side's idle threads spin on the other's cores, which can cost a factor of a hundred.
+class OpenMpGivesWay {
+ public:
+  OpenMpGivesWay() {
+    constexpr int own_threads = 1;
+    static const auto threading =
+        reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "openblas_get_parallel"));
+    if (threading != nullptr && threading() == own_threads) omp_set_max_active_levels(0);
+  }
+  OpenMpGivesWay(const OpenMpGivesWay&) = delete;
+  OpenMpGivesWay& operator=(const OpenMpGivesWay&) = delete;
+  ~OpenMpGivesWay() { omp_set_max_active_levels(before_); }
+
+ private:
+  int before_ = omp_get_max_active_levels();
+};
+
 class Cholmod final : public SuiteSparseSolver {
  public:
   explicit Cholmod(const Operands& operands) : SuiteSparseSolver(operands) {
@@ -66,6 +86,7 @@ class Cholmod final : public SuiteSparseSolver {
       std::transform(given, given + in.matrix.entries, conjugated_.begin(), conjugate<Complex>);
       a_.x = conjugated_.data();
     }
+    const OpenMpGivesWay to_the_blas;
     cholmod_l_factorize(&a_, factors_, &common_);
     check(common_.status, CHOLMOD_OUT_OF_MEMORY, "cholmod_l_factorize");
     if (factors_->minor < factors_->n)
