@@ -106,13 +106,17 @@ class Direct final : public GpuSolver {
 };
 #endif
 
-/// Only a matrix that is barely dominant can have so small a pivot.
-KnownFault replaced_pivots() {
-  return {"it replaces each pivot that is tiny beside its row; see CUDSS_CONFIG_PIVOT_EPSILON",
+/// The scaled threshold fails only near underflow. The default one does not depend on the matrix.
+KnownFault replaced_pivots(bool is_scaled) {
+  return {"it replaces the pivots of a matrix of tiny entries; see CUDSS_CONFIG_PIVOT_EPSILON",
           {},
-          [](const ProblemKey&, const Traits& traits) { return !traits.clearly_dominant; },
+          [is_scaled](const ProblemKey&, const Traits& traits) {
+            return traits.largest_entry < 1e-5 && (traits.extreme_scale || !is_scaled);
+          },
           [](const ProblemKey&, const Verdict& verdict) {
-            return verdict.symptom == Symptom::large_residual && verdict.facts.perturbed_pivots > 0;
+            return verdict.facts.perturbed_pivots > 0 &&
+                   (verdict.symptom == Symptom::large_residual ||
+                    verdict.symptom == Symptom::non_finite);
           }};
 }
 
@@ -136,8 +140,9 @@ Description describe_cudss(Variant variant) {
                                                    : Factorization::lu},
           .phases = three_phases,
           .blocking = {Phase::analyze},
-          .faults = variant <= Variant::lu_matching ? std::vector{replaced_pivots()}
-                                                    : std::vector<KnownFault>{},
+          .faults = variant <= Variant::lu_matching
+                        ? std::vector{replaced_pivots(variant != Variant::lu_matching)}
+                        : std::vector<KnownFault>{},
           .make = factory<Direct, SOLVERBENCH_HAS_CUDSS>(variant)};
 }
 
