@@ -29,8 +29,9 @@ class Direct final : public GpuSolver {
     check(cudssConfigCreate(config_.out()), "cudssConfigCreate");
     const bool matches = variant == Variant::lu_matching;
     if (matches || variant == Variant::lu_refined) set(CUDSS_CONFIG_IR_N_STEPS, 2);
-    // Matching scales the matrix itself, and cuDSS refuses it beside a scaled threshold.
-    const bool scales_threshold = variant != Variant::cholesky && !matches;
+    // Matching scales the matrix itself.
+    if (variant != Variant::cholesky && !matches)
+      set(CUDSS_CONFIG_PIVOT_EPSILON, pivot_threshold());
     if (in.batch > 1) set(CUDSS_CONFIG_UBATCH_SIZE, to_int(in.batch));
     const auto create_matrix = [&](auto... index_types) {
       check(cudssMatrixCreateCsr(a_.out(), in.n, in.n, in.matrix.entries, in.matrix.row_start,
@@ -41,11 +42,9 @@ class Direct final : public GpuSolver {
 #if CUDSS_VERSION >= 800
     // From 1.0 on, matching is the default.
     set(CUDSS_CONFIG_MATCHING_ALG, matches ? CUDSS_MATCHING_ALG_AUTO : CUDSS_MATCHING_ALG_NONE);
-    if (scales_threshold) set(CUDSS_CONFIG_PIVOT_EPSILON_ALG, CUDSS_PIVOT_EPSILON_ALG_SCALED);
     create_matrix(CUDSS_R_32I, CUDSS_R_32I);
 #else
     set(CUDSS_CONFIG_USE_MATCHING, matches ? 1 : 0);
-    if (scales_threshold) set(CUDSS_CONFIG_PIVOT_EPSILON_ALG, CUDSS_ALG_1);
     create_matrix(CUDA_R_32I);
 #endif
     for (const auto& [matrix, values] : {std::pair(&b_, in.b), std::pair(&x_, in.x)}) {
@@ -82,7 +81,22 @@ class Direct final : public GpuSolver {
     return is_complex<T> ? CUDSS_MTYPE_HERMITIAN : CUDSS_MTYPE_SYMMETRIC;
   }
 
-  void set(cudssConfigParam_t setting, int value) {
+  /// cuDSS's default, times the size of the smallest row that is not zero. Its own scaling, by
+  /// CUDSS_CONFIG_PIVOT_EPSILON_ALG, still replaces the pivots of a matrix of tiny entries.
+  double pivot_threshold() const {
+    const auto starts = download<CsrIndex>(in.matrix.row_start, in.n + 1);
+    const auto values = download<T>(in.matrix.values, in.matrix.entries);
+    double least = 0;
+    for (Index row = 0; row < in.n; ++row) {
+      double size = 0;
+      for (Index k = starts[row]; k < starts[row + 1]; ++k)
+        size = std::max<double>(size, std::abs(values[k]));
+      if (size > 0 && (least == 0 || size < least)) least = size;
+    }
+    return (is_single(in.type) ? 1e-5 : 1e-13) * (least > 0 ? least : 1);
+  }
+
+  void set(cudssConfigParam_t setting, auto value) {
     check(cudssConfigSet(config_, setting, &value, sizeof value), "cudssConfigSet");
   }
 
@@ -106,12 +120,11 @@ class Direct final : public GpuSolver {
 };
 #endif
 
-/// The scaled threshold fails only near underflow. The default one does not depend on the matrix.
-KnownFault replaced_pivots(bool is_scaled) {
+KnownFault replaced_pivots() {
   return {"it replaces the pivots of a matrix of tiny entries; see CUDSS_CONFIG_PIVOT_EPSILON",
           {},
-          [is_scaled](const ProblemKey&, const Traits& traits) {
-            return traits.largest_entry < 1e-5 && (traits.extreme_scale || !is_scaled);
+          [](const ProblemKey&, const Traits& traits) {
+            return traits.largest_entry < 1e-5 && traits.extreme_scale;
           },
           [](const ProblemKey&, const Verdict& verdict) {
             return verdict.facts.perturbed_pivots > 0 &&
@@ -140,9 +153,8 @@ Description describe_cudss(Variant variant) {
                                                    : Factorization::lu},
           .phases = three_phases,
           .blocking = {Phase::analyze},
-          .faults = variant <= Variant::lu_matching
-                        ? std::vector{replaced_pivots(variant != Variant::lu_matching)}
-                        : std::vector<KnownFault>{},
+          .faults = variant <= Variant::lu_matching ? std::vector{replaced_pivots()}
+                                                    : std::vector<KnownFault>{},
           .make = factory<Direct, SOLVERBENCH_HAS_CUDSS>(variant)};
 }
 
