@@ -13,7 +13,8 @@ namespace solverbench {
 const std::vector<Recipe>& all_recipes() {
   static const std::vector<Recipe> recipes = [] {
     std::vector<Recipe> all;
-    for (const auto list : {band_recipes, sparse_recipes, hard_recipes, stability_recipes}) {
+    for (const auto list :
+         {band_recipes, sparse_recipes, triangle_recipes, hard_recipes, stability_recipes}) {
       for (Recipe& recipe : list()) all.push_back(std::move(recipe));
     }
     return all;
@@ -72,6 +73,22 @@ void lead_with(Index column, RowPlace& place, MatrixRow& row) {
   for (Entry& entry : row) {
     if (entry.column == column) entry.value = {extra.real() < 0 ? -size : size, extra.imag()};
   }
+}
+
+Index side_of(Index n, int dimensions) {
+  auto side = static_cast<Index>(std::pow(static_cast<double>(n), 1.0 / dimensions));
+  while (side * side * (dimensions == 3 ? side : 1) < n) ++side;
+  return side;
+}
+
+void make_dominant(RowPlace& place, MatrixRow& row) {
+  row.push_back({place.row});
+  trim(place, row);
+  std::sort(row.begin(), row.end(), [](Entry a, Entry b) { return a.column < b.column; });
+  const auto same = [](Entry a, Entry b) { return a.column == b.column; };
+  row.erase(std::unique(row.begin(), row.end(), same), row.end());
+  for (Entry& entry : row) entry.value = place.draw();
+  lead_with(place.row, place, row);
 }
 
 }  // namespace solverbench

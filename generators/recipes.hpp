@@ -39,13 +39,15 @@ struct RowPlace {
 using MatrixRow = std::vector<Entry>;
 
 struct Recipe {
+  static constexpr Index any_n = Index{1} << 40;
+
   std::string name;
   std::string purpose;
   std::vector<Family> families;
   void (*make_row)(RowPlace&, MatrixRow&) = nullptr;
   /// For what cannot be made a row at a time.
   std::vector<double> (*prepare)(RowPlace) = nullptr;
-  Index max_n = Index{1} << 40;
+  Index max_n = any_n;
   Band least_band{};       ///< That its entries need, in a family of any width.
   Index average_row = 10;  ///< The most entries that a sparse matrix has for each row.
   /// It is positive definite without dominance, which no test shows of a large matrix.
@@ -60,6 +62,7 @@ struct Recipe {
 /// Each source file's recipes.
 std::vector<Recipe> band_recipes();
 std::vector<Recipe> sparse_recipes();
+std::vector<Recipe> triangle_recipes();
 std::vector<Recipe> hard_recipes();
 std::vector<Recipe> stability_recipes();
 
@@ -96,5 +99,11 @@ void trim(const RowPlace& place, MatrixRow& row);
 
 /// Makes the entry in `column` outweigh all the others.
 void lead_with(Index column, RowPlace& place, MatrixRow& row);
+
+/// Puts random values in the given columns and a dominant one on the diagonal.
+void make_dominant(RowPlace& place, MatrixRow& row);
+
+/// The side of the smallest square or cube with n points. A grid may end in a part of a line.
+Index side_of(Index n, int dimensions);
 
 }  // namespace solverbench

@@ -4,13 +4,6 @@
 namespace solverbench {
 namespace {
 
-/// The side of the smallest square or cube with n points. A grid may end in a part of a line.
-Index side_of(Index n, int dimensions) {
-  auto side = static_cast<Index>(std::pow(static_cast<double>(n), 1.0 / dimensions));
-  while (side * side * (dimensions == 3 ? side : 1) < n) ++side;
-  return side;
-}
-
 template <int dimensions>
 std::vector<double> grid_side(RowPlace place) {
   return {static_cast<double>(side_of(place.n, dimensions))};
@@ -117,17 +110,6 @@ void arrow(RowPlace& place, MatrixRow& row) {
   }
   for (Index column = 0; column < last; ++column) row.push_back({column, link(place)});
   row.push_back({last, static_cast<double>(place.n)});
-}
-
-/// Puts random values in the given columns and a dominant one on the diagonal.
-void make_dominant(RowPlace& place, MatrixRow& row) {
-  row.push_back({place.row});
-  trim(place, row);
-  std::sort(row.begin(), row.end(), [](Entry a, Entry b) { return a.column < b.column; });
-  const auto same = [](Entry a, Entry b) { return a.column == b.column; };
-  row.erase(std::unique(row.begin(), row.end(), same), row.end());
-  for (Entry& entry : row) entry.value = place.draw();
-  lead_with(place.row, place, row);
 }
 
 /// A general matrix stays near its diagonal, since a wholly random one has dense factors.

@@ -82,6 +82,37 @@ bool is_beaten_when_large_and_definite(const Description& solver) {
   return solver.library != Library::cublas && (ignores_definiteness(solver) || is_cusolver(solver));
 }
 
+bool takes_any_blocks(const Description& solver) { return solver.takes.format == Format::bsr; }
+
+/// One and many right-hand sides. docs/performance.md says which of them tuned native_trsv.
+Rows large_triangles() {
+  constexpr Triangle lower = Triangle::lower, upper = Triangle::upper;
+  const std::vector<std::tuple<std::string, Index, Triangle>> triangles{
+      {"factor_2d", 500 * 500, upper},
+      {"factor_3d", 32 * 32 * 32, lower},
+      {"filled_ilu_3d", 90 * 90 * 90, lower},
+      {"three_unknowns", 3 * 40 * 40 * 40, lower},
+      {"red_black", 125 * 125 * 125, lower},
+      {"full_band", 20'000, upper},
+      {"nearly_diagonal", 2'000'000, lower},
+      {"power_law", 500'000, lower},
+      {"eight_colours", 60 * 60 * 60, upper},
+      {"cuthill_mckee", 50 * 50 * 50, upper},
+      {"bordered", 500'000, upper},
+      {"factor_2d", 330 * 330, lower},
+      {"factor_3d", 36 * 36 * 36, upper},
+      {"filled_ilu_2d", 700 * 700, lower},
+      {"full_stencil", 80 * 80 * 80, lower},
+      {"eight_colours", 80 * 80 * 80, lower},
+      {"cuthill_mckee", 100 * 100 * 100, lower},
+      {"dense_blocks", 400'000, lower},
+      {"bordered", 100'000, lower}};
+  Rows rows;
+  for (const auto& [recipe, n, triangle] : triangles)
+    rows.push_back({trsv, {recipe}, {{n}, {n, 1, 16}}, only_f64, {{triangle}}, takes_any_blocks});
+  return rows;
+}
+
 Rows rows_added_by_full() {
   const std::vector<Shape> batches{{64, 262144},  {256, 65536}, {1024, 16384},
                                    {1025, 16384}, {4096, 4096}, {65536, 256}};
@@ -202,6 +233,7 @@ std::vector<SuiteRow> rows_of(Suite suite) {
   Rows rows = quick_rows();
   if (suite == Suite::full) {
     for (SuiteRow& row : rows_added_by_full()) rows.push_back(std::move(row));
+    for (SuiteRow& row : large_triangles()) rows.push_back(std::move(row));
   }
   return rows;
 }
