@@ -53,6 +53,35 @@ void scaled_rows(RowPlace& place, MatrixRow& row) {
   scaled_by(std::ldexp(1, static_cast<int>(exponent)), place, row);
 }
 
+/// −`before` and −`after` on the two sides of the diagonal, which outweighs them by `margin`.
+void diffusion_row(double before, double after, double margin, RowPlace& place, MatrixRow& row) {
+  const Band band = place.band();
+  const double sum =
+      before * static_cast<double>(band.lower) + after * static_cast<double>(band.upper);
+  for (Index k = -band.lower; k <= band.upper; ++k)
+    row.push_back({place.row + k, k < 0 ? -before : k > 0 ? -after : sum + margin});
+}
+
+/// Long stretches, short ones, and some that only a few systems of a batch have.
+void weak_patches(RowPlace& place, MatrixRow& row) {
+  const bool is_weak = place.row / 1700 % 4 == 2 || place.row % 997 > 900 ||
+                       (place.system % 32 == 3 && place.row / 600 % 7 == 1);
+  is_weak ? diffusion_row(1, 1, 0, place, row) : everyday_row(place, row);
+}
+
+void fading_dominance(RowPlace& place, MatrixRow& row) {
+  diffusion_row(1, 1, std::ldexp(4, -static_cast<int>(18 * place.row / place.n)), place, row);
+}
+
+/// In each stretch a value carries far one way, and dies at once the other way.
+void one_way_flow(RowPlace& place, MatrixRow& row) {
+  constexpr Index length = 2500;
+  constexpr double weak = 1.0 / 64;
+  if (place.row % length < 400) return everyday_row(place, row);
+  const bool is_forward = place.row / length % 2 == 0;
+  diffusion_row(is_forward ? 1 : weak, is_forward ? weak : 1, 0, place, row);
+}
+
 /// The zeros stay stored, so that only the values show it.
 template <int halves>
 void zero_column(RowPlace& place, MatrixRow& row) {
@@ -65,6 +94,7 @@ void zero_column(RowPlace& place, MatrixRow& row) {
 }  // namespace
 
 std::vector<Recipe> hard_recipes() {
+  const std::vector<Family> narrow{Family::gtsv, Family::gpsv};
   const auto solved = families_where([](Family family) { return !is_product(family); });
   const auto all = families_where([](Family) { return true; });
   return {
@@ -74,6 +104,11 @@ std::vector<Recipe> hard_recipes() {
       {"near_underflow", "entries near 1e-291, or 1e-30 in single precision", all, near_underflow},
       {"near_overflow", "entries near 1e291, or 1e30 in single precision", all, near_overflow},
       {"scaled_rows", "rows that differ in size by up to 1e24, or 1e9", all, scaled_rows},
+      {"weak_patches", "strongly dominant, but barely so in some stretches", narrow, weak_patches},
+      {"fading_dominance", "from strongly dominant in the first row to barely so in the last",
+       narrow, fading_dominance},
+      {"one_way_flow", "barely dominant stretches, in which values carry in one direction", narrow,
+       one_way_flow},
       {"singular_first", "the first column is zero", solved, zero_column<0>},
       {"singular_middle", "the middle column is zero", solved, zero_column<1>},
       {"singular_last", "the last column is zero", solved, zero_column<2>},

@@ -172,6 +172,8 @@ Rows grid_rows(Family family) {
 }
 
 Rows banded_rows(Family family) {
+  const std::vector<std::string> varying_dominance{"weak_patches", "fading_dominance",
+                                                   "one_way_flow"};
   return {
       {family, {"dominant"}, around_powers(5, 13)},
       {family, {"dominant"}, around_powers(16, 16), one_pair},
@@ -184,6 +186,9 @@ Rows banded_rows(Family family) {
       {family, {"needs_pivoting"}, {{8193}, {65537}, {129, 1, 33}}, one_pair},
       // A shared matrix that is too long for one pass.
       {family, {"dominant"}, {{20001, 1, 5}}},
+      // Long systems invite a shortcut that holds only where the matrix is strongly dominant.
+      {family, varying_dominance, {{9001, 35}, {70001}}},
+      {family, varying_dominance, {{20001, 17}}, one_pair, periodic},
       // So many systems take a kernel of their own.
       {family,
        {"needs_pivoting", "near_overflow", "singular_middle"},
