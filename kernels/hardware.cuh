@@ -4,7 +4,9 @@
 #include <cuda_pipeline.h>
 #include <cuda_runtime.h>
 
+#include <cstring>
 #include <limits>
+#include <type_traits>
 
 #include "kernels/launch.hpp"
 
@@ -33,7 +35,9 @@ Capacity capacity_for(Kernel kernel) {
   // A new GPU may be running code that was compiled for an old one.
   cudaFuncAttributes compiled{};
   check(cudaFuncGetAttributes(&compiled, kernel));
-  known = {device_attribute(cudaDevAttrMultiProcessorCount),
+  known = {10 * device_attribute(cudaDevAttrComputeCapabilityMajor) +
+               device_attribute(cudaDevAttrComputeCapabilityMinor),
+           device_attribute(cudaDevAttrMultiProcessorCount),
            device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin),
            compiled.ptxVersion >= 90 && device_attribute(cudaDevAttrClusterLaunch) != 0};
   known_device = device;
@@ -62,19 +66,14 @@ void launch(Kernel kernel, const Grid& grid, void* stream, const Arguments&... a
   require_argument(grid.blocks <= std::numeric_limits<int>::max());
   allow_shared_memory(kernel, grid.shared_bytes);
   cudaLaunchAttribute attribute{};
-  if (grid.is_resident) {
-    attribute.id = cudaLaunchAttributeCooperative;
-    attribute.val.cooperative = 1;
-  } else {
-    attribute.id = cudaLaunchAttributeClusterDimension;
-    attribute.val.clusterDim = {static_cast<unsigned>(grid.cluster), 1, 1};
-  }
+  attribute.id = cudaLaunchAttributeClusterDimension;
+  attribute.val.clusterDim = {static_cast<unsigned>(grid.cluster), 1, 1};
   const cudaLaunchConfig_t config{static_cast<unsigned>(grid.blocks),
                                   static_cast<unsigned>(grid.threads),
                                   static_cast<size_t>(grid.shared_bytes),
                                   static_cast<cudaStream_t>(stream),
                                   &attribute,
-                                  grid.is_resident || grid.cluster > 1 ? 1U : 0U};
+                                  grid.cluster > 1 ? 1U : 0U};
   check(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
@@ -143,6 +142,58 @@ __device__ inline void prefetch_to_l2(const void* address) {
   asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
 }
 
+/// For a word of 4, 8 or 16 bytes that another thread may be writing: in shared memory for the
+/// block, and in global memory for the device.
+template <Reach reach, class Word>
+__device__ __forceinline__ Word load_relaxed(const Word* from) {
+  if constexpr (sizeof(Word) < 16) {
+    return *static_cast<const volatile Word*>(from);
+  } else {
+    Word word;
+    if constexpr (reach == Reach::block) {
+      asm volatile("ld.volatile.shared.v2.b64 {%0, %1}, [%2];"
+                   : "=l"(word.first), "=l"(word.second)
+                   : "l"(__cvta_generic_to_shared(from)));
+    } else {
+      asm volatile("ld.volatile.global.v2.b64 {%0, %1}, [%2];"
+                   : "=l"(word.first), "=l"(word.second)
+                   : "l"(from));
+    }
+    return word;
+  }
+}
+
+template <Reach reach, class Word>
+__device__ __forceinline__ void store_relaxed(Word* to, Word word) {
+  if constexpr (reach == Reach::block) {
+    // An exchange is as fast as a store, and racecheck knows that it is meant to race.
+    using Part = std::conditional_t<sizeof(Word) == 4, unsigned, unsigned long long>;
+    Part parts[sizeof(Word) / sizeof(Part)];
+    memcpy(parts, &word, sizeof word);
+#pragma unroll
+    for (unsigned k = 0; k < sizeof(Word) / sizeof(Part); ++k)
+      atomicExch(reinterpret_cast<Part*>(to) + k, parts[k]);
+  } else if constexpr (sizeof(Word) < 16) {
+    *static_cast<volatile Word*>(to) = word;
+  } else {
+    asm volatile("st.volatile.global.v2.b64 [%0], {%1, %2};" ::"l"(to), "l"(word.first),
+                 "l"(word.second));
+  }
+}
+
+__device__ inline bool all_in_warp(bool holds) { return __all_sync(~0U, holds) != 0; }
+
+/// Every lane of the warp calls it.
+__device__ inline int largest_in_warp(int value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(~0U, value);
+#else
+  for (int distance = 1; distance < warp_size; distance *= 2)
+    value = max(value, __shfl_xor_sync(~0U, value, distance));
+  return value;
+#endif
+}
+
 /// These make the compiler work a value out here, not where it is used.
 __device__ inline int computed_now(int value) {
   asm volatile("" : "+r"(value));
@@ -154,6 +205,9 @@ __device__ T* computed_now(T* in_shared_memory) {
   const auto address = static_cast<int>(__cvta_generic_to_shared(in_shared_memory));
   return static_cast<T*>(__cvta_shared_to_generic(static_cast<unsigned>(computed_now(address))));
 }
+
+/// A few milliseconds' worth.
+inline constexpr int polls_for_neighbour = 1 << 13;
 
 /// Marks a loop that waits for another warp. A GPU schedules the others without being asked.
 __device__ inline void let_others_run() {}

@@ -42,14 +42,22 @@ struct Grid {
   int threads;
   Index shared_bytes = 0;
   int cluster = 1;
-  bool is_resident = false;  ///< All its blocks run at once, so they may wait for each other.
 };
 
 /// What the current device allows a kernel.
 struct Capacity {
+  int architecture;  ///< As in sm_90.
   int processors;
   int shared_bytes;
   bool has_clusters;
+};
+
+/// The threads that a value is meant for.
+enum class Reach { block, device };
+
+/// The most that one load moves.
+struct alignas(16) TwoWords {
+  Index first, second;
 };
 
 inline constexpr int warp_size = 32;

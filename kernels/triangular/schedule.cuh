@@ -1,24 +1,32 @@
-// A triangle as the solve wants it: in order of level, cut into one warp's work at a time.
+// A triangle as the solve wants it: cut into chunks of neighbouring rows, and each chunk sorted by
+// level and cut into one warp's work at a time. A row's position in that order is its place.
 //
-// A row takes as many neighbouring lanes as its entries need, a power of two, and its unknown lives
-// at the first of them. Each lane holds a few entries, already divided by the diagonal.
+// A row takes as many neighbouring lanes as its entries need: a power of two, or whole warps. Each
+// lane holds a few entries, already divided by the diagonal.
 #pragma once
 
 #include <memory>
 
 #include "kernels/number.cuh"
+#include "kernels/triangular/tuning.hpp"
 
 namespace solverbench::kernels {
 
 /// Rows of one level that take the same number of lanes; or one row that takes more than a warp.
-struct alignas(32) Task {
-  int first, lanes;
-  int level_end;  ///< The first lane of the next level.
-  unsigned key;   ///< The level, and in the last three bits the logarithm of a row's lanes.
-  int gate;       ///< The first lane of the level before the last, or `none`.
+struct alignas(16) Task {
+  int first_lane, lanes, first_place;
+  int log_lanes_a_row;  ///< Up to that of a warp.
 
-  __device__ int level() const { return static_cast<int>(key >> 3); }
-  __device__ int lanes_a_row() const { return min(1 << (key & 7), warp_size); }
+  __device__ int place_of(int lane) const { return first_place + (lane >> log_lanes_a_row); }
+  /// What is left after one warp of lanes.
+  __device__ Task rest() const {
+    return {first_lane + warp_size, lanes - warp_size, first_place, log_lanes_a_row};
+  }
+};
+
+/// It ends where the next begins.
+struct alignas(8) Chunk {
+  int first_task, first_place;
 };
 
 inline constexpr int none = -1;
@@ -26,23 +34,29 @@ inline constexpr int none = -1;
 /// What the device counts or finds.
 struct Tally {
   unsigned missing_diagonal, zero_diagonal;  ///< Unsigned, so that `none` is above every row.
-  int is_invalid, gave_up, ignored, levels, next_ticket;
+  int is_invalid, gave_up, ignored, levels, next_ticket, chunks, largest_chunk;
 };
 
 /// Device arrays. Lanes are counted in 32 bits, as the entries are.
 struct Schedule {
-  Index n, lanes, tasks, levels;
-  int depth;  ///< The entries of a lane: 2 or 4.
+  Index n, lanes, tasks, chunks;
+  int largest_chunk;  ///< In rows.
+  int depth;          ///< The entries of a lane: 2 or 4.
+  bool is_lower;
   Task* task;
-  int* lane_of_row;
-  int* row_of_lane;       ///< `none` where the lane holds no unknown.
+  Chunk* chunk;
+  int* row_at;            ///< By place.
+  int* place_of_lane;     ///< `none` but for the first lane of each row.
   int* diagonal_of_lane;  ///< Where the caller's values hold the diagonal of the lane's row.
   int* source;            ///< The same for each entry of each lane; `none` where it is padding.
-  int* needs;             ///< The lane of the unknown that an entry multiplies, or `none`.
+  int* needs;             ///< The place of the unknown that an entry multiplies, or `none`.
   void* value;
-  void* inverse_diagonal;  ///< By lane.
+  void* inverse_diagonal;  ///< By place.
   Tally* tally;
 };
+
+/// The most that one row's unknowns take in a group of right-hand sides: a sector of the cache.
+inline constexpr int sector = 32;
 
 using DeviceMemory = std::unique_ptr<void, void (*)(void*)>;
 

@@ -20,21 +20,23 @@ struct Answer {
 };
 
 /// Updates and solves in place, through a graph.
-Answer solved(const Csr& matrix, const Vector& b, solverbench_triangle triangle = {}) {
+Answer solved(const Csr& matrix, const Vector& b, solverbench_triangle triangle = {},
+              int columns = 1) {
   const DeviceArray row_start(matrix.row_start);
   const DeviceArray column(matrix.column);
   const DeviceArray values(matrix.values);
   const DeviceArray x(b);
-  triangle.n = std::ssize(b);
+  triangle.n = std::ssize(matrix.row_start) - 1;
   triangle.entries = std::ssize(matrix.column);
   triangle.row_start = row_start.data();
   triangle.column = column.data();
   Triangular<double> solver(triangle);
-  const size_t bytes = solver.workspace_bytes();
+  const size_t bytes = solver.workspace_bytes(columns);
   const auto workspace = device_bytes(bytes);
   run_captured([&](void* stream) {
     solver.update(values.data(), stream);
-    solver.solve(x.data(), x.data(), workspace.get(), bytes, stream);
+    solver.solve(x.data(), x.data(), workspace.get(), bytes, stream, columns,
+                 std::ssize(b) / columns);
   });
   return {x.values(), solver.facts()};
 }
@@ -61,8 +63,8 @@ TEST_F(TriangularKernels, ReportAMissingOrZeroDiagonalWithItsRow) {
 }
 
 TEST_F(TriangularKernels, EndOnAnyNanAndKeepItToItsOwnRows) {
-  for (const int width : {2, 20000}) {
-    constexpr int n = 40000;
+  for (const int width : {4, 4500}) {
+    constexpr int n = 9000;
     Csr chains{{0}, {}, {}};
     for (int row = 0; row < n; ++row) {
       if (row >= width) chains.column.push_back(row - width);
@@ -75,6 +77,25 @@ TEST_F(TriangularKernels, EndOnAnyNanAndKeepItToItsOwnRows) {
     EXPECT_TRUE(std::isnan(x[n - width]));
     EXPECT_EQ(x[n - 1], n / width);
   }
+}
+
+TEST_F(TriangularKernels, SolveGroupsOfColumnsThroughChunksOfEveryKind) {
+  // Close rows, distant ones, and a few of several warps each, with small whole numbers throughout.
+  constexpr int n = 9000, stride = n + 3, columns = 6;
+  Csr matrix{{0}, {}, {}};
+  Vector x(size_t{stride} * columns, 7), b = x;
+  for (int row = 0; row < n; ++row) {
+    for (int k = 0; k < (row % 1000 == 999 ? row / 20 : 0); ++k) matrix.column.push_back(20 * k);
+    if (row % 50 > 0) matrix.column.push_back(row < 5000 ? row - 1 : row - 2000);
+    matrix.row_start.push_back(static_cast<int32_t>(matrix.column.size()));
+    for (int first = 0; first < stride * columns; first += stride) {
+      b[first + row] = x[first + row] = (first + row) % 11;
+      for (int k = matrix.row_start[row]; k < matrix.row_start[row + 1]; ++k)
+        b[first + row] += x[first + matrix.column[k]];
+    }
+  }
+  matrix.values.assign(matrix.column.size(), 1);
+  EXPECT_EQ(solved(matrix, b, {.unit_diagonal = 1}, columns).x, x);
 }
 
 TEST_F(TriangularKernels, RefuseABrokenPattern) {

@@ -99,10 +99,13 @@ void run(const Grid& grid, const std::function<void()>& kernel) {
   running = &kernel;
   blockDim.x = grid.threads;
   gridDim.x = grid.blocks;
-  const int together = grid.is_resident ? static_cast<int>(grid.blocks) : grid.cluster;
-  // From the last block, since a GPU promises no order.
-  for (Index first = grid.blocks - together; first >= 0; first -= together)
-    run_gang(grid, first, together);
+  // A few blocks run at once, so that some find their neighbours at work and others do not. They go
+  // from the last, since a GPU promises no order.
+  const Index together = grid.cluster > 1 ? grid.cluster : 4;
+  for (Index end = grid.blocks; end > 0; end -= together) {
+    const Index first = std::max<Index>(0, end - together);
+    run_gang(grid, first, static_cast<int>(end - first));
+  }
 }
 
 void give_way() {
@@ -110,6 +113,15 @@ void give_way() {
 }
 
 void wait_for_block() { gang.blocks[current / blockDim.x].wait(blockDim.x); }
+bool all_in_block(bool holds) {
+  fibers[current].offered = holds ? 1 : 0;
+  wait_for_block();
+  const auto first = fibers.begin() + (current - threadIdx.x);
+  const bool all =
+      std::all_of(first, first + blockDim.x, [](const Fiber& fiber) { return fiber.offered != 0; });
+  wait_for_block();
+  return all;
+}
 void wait_for_warp() { gang.warps[current / warp_size].wait(warp_size); }
 void wait_for_cluster() { gang.cluster.wait(gang.blocks.size() * blockDim.x); }
 
@@ -124,6 +136,16 @@ double shuffle(double value, unsigned lane) {
   const double found = lane < warp_size ? fibers[first + lane].offered : value;
   wait_for_warp();
   return found;
+}
+
+int largest(int value) {
+  fibers[current].offered = value;
+  wait_for_warp();
+  const int first = current - current % warp_size;
+  for (int lane = 0; lane < warp_size; ++lane)
+    value = std::max(value, static_cast<int>(fibers[first + lane].offered));
+  wait_for_warp();
+  return value;
 }
 
 }  // namespace solverbench::kernels::emulator

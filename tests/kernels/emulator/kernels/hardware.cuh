@@ -26,20 +26,24 @@ struct Dimension {
 void run(const Grid& grid, const std::function<void()>& kernel);
 void give_way();
 void wait_for_block();
+bool all_in_block(bool holds);
 void wait_for_cluster();
 void* shared_memory_of(int block_in_cluster = -1);
 void wait_for_warp();
 double shuffle(double value, unsigned lane);
+int largest(int value);
 }  // namespace emulator
 
 inline emulator::Dimension threadIdx, blockIdx, blockDim, gridDim;
 using std::fabs, std::fma, std::max, std::min;
 
 inline void __syncthreads() { emulator::wait_for_block(); }
+inline int __syncthreads_and(bool holds) { return emulator::all_in_block(holds) ? 1 : 0; }
 inline void __syncwarp() { emulator::wait_for_warp(); }
 inline void __nanosleep(unsigned /*time*/) { emulator::give_way(); }
 inline int __clz(int value) { return __builtin_clz(value); }
 inline int atomicAdd(int* sum, int more) { return (*sum += more) - more; }
+inline void atomicMax(int* most, int value) { *most = max(*most, value); }
 inline void atomicMin(unsigned* least, unsigned value) { *least = min(*least, value); }
 
 template <class T>
@@ -57,7 +61,7 @@ T __shfl_down_sync(unsigned /*lanes*/, T value, int distance) {
 template <class Kernel>
 Capacity capacity_for(Kernel /*kernel*/) {
   static const bool is_turing = std::getenv("EMULATE_TURING") != nullptr;
-  return {4, is_turing ? 64 << 10 : 227 << 10, !is_turing};
+  return {is_turing ? 75 : 90, 4, is_turing ? 64 << 10 : 227 << 10, !is_turing};
 }
 
 template <class Kernel>
@@ -102,6 +106,19 @@ template <class T>
 T computed_now(T value) {
   return value;
 }
+template <Reach reach, class Word>
+Word load_relaxed(const Word* from) {
+  Word word;
+  std::memcpy(&word, from, sizeof word);
+  return word;
+}
+template <Reach reach, class Word>
+void store_relaxed(Word* to, Word word) {
+  std::memcpy(to, &word, sizeof word);
+}
+inline bool all_in_warp(bool holds) { return emulator::largest(holds ? 0 : 1) == 0; }
+inline int largest_in_warp(int value) { return emulator::largest(value); }
+inline constexpr int polls_for_neighbour = 16;
 inline void let_others_run() { emulator::give_way(); }
 inline float rough_reciprocal(float value) { return 1 / value; }
 inline double rough_reciprocal(double value) {

@@ -1,0 +1,23 @@
+// The sizes of the triangular solver, as measured on an H100. They affect only its speed.
+#pragma once
+
+namespace solverbench::kernels {
+
+struct TriangleTuning {
+  int threads = 512;  ///< Of a block.
+  /// The most rows of a chunk, where shared memory holds that many.
+  int chunk_rows = 4096;
+  /// A row is close if it needs one of that many before it. Such rows gain from a large chunk, in
+  /// which they wait in shared memory.
+  int close_rows = 256;
+  int close_lanes = 32768;  ///< The most lanes of such a chunk.
+  /// Other rows only gain from being spread over many processors. A chunk of them has a lane for
+  /// every so many rows of an average level, and from one to two tasks for each warp.
+  int level_rows_a_lane = 8;
+  /// A warp that is early waits for an unknown that many tasks before the latest that it needs.
+  int gate_tasks = 2;
+};
+
+inline constexpr TriangleTuning triangle_tuning;
+
+}  // namespace solverbench::kernels
