@@ -2,6 +2,7 @@
 
 #include <solverbench/kernels.h>
 
+#include "kernels/banded/tuning.hpp"
 #include "kernels/launch.hpp"
 
 namespace solverbench::kernels {
@@ -12,6 +13,7 @@ struct BandedJob {
   bool launches;  ///< If not, the job only adds up its workspace.
   void* workspace;
   void* stream;
+  const Tuning* on_trial = nullptr;  ///< In place of the table's, for the first level.
 };
 
 /// Returns the bytes of workspace that it uses. Each type is compiled in a file of its own.

@@ -15,7 +15,7 @@ class NodeLeaves {
   explicit NodeLeaves(const NodeArray<M>& nodes) : nodes_(nodes) {}
 
   static constexpr int rows = 1;
-  static constexpr bool fills_tiles = false;
+  static constexpr bool are_rows = false, fills_tiles = false;
   static constexpr Index bytes_a_thread = sizeof(T) * Node<M>::fields;
 
   Index parts() const { return nodes_.count; }

@@ -14,6 +14,8 @@ struct Method {
   using Value = T;
   static constexpr int width = Width;
   static constexpr bool stable = Stable, shared = Shared;
+  /// That of neighbours.cuh. Pivoting mixes the equations of a tile's two ends.
+  static constexpr bool has_shortcut = !Stable && !Shared;
   /// The unknowns that the rows on both sides of a cut share.
   static constexpr int seam = 2 * Width;
 

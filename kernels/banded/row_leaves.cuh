@@ -19,6 +19,7 @@ class RowLeaves : public Rows<M> {
   using T = typename M::Value;
   using Leaf = Panel<M, Count - M::seam>;
   static constexpr int rows = Count;
+  static constexpr bool are_rows = true;
   static constexpr bool fills_tiles = !Periodic;  ///< With rows of the identity.
   static_assert(!Periodic || Count >= 2 * M::seam - 1, "a run must be able to lend rows");
   static constexpr Index bytes_a_thread = sizeof(T) * Count * arrays;
@@ -115,7 +116,9 @@ class RowLeaves : public Rows<M> {
                                            const Span& span, const Lookahead& ahead) const {
     constexpr int a_line = 128 / sizeof(T);
     const int step = tiling.interleaved ? min(a_line, 1 << tiling.log_systems) : a_line;
-    // Not past the last row, which may lie far outside the array, where a prefetch is very slow.
+    // Not outside the system's rows, which may be far outside the array, where a prefetch is very
+    // slow.
+    if (place.tile * tiling.parts * Count + ahead.rows < 0) return;
     const Index end = min(Index{Count}, span.rows - ahead.rows - place.part * Count);
 #pragma unroll 1
     for (int i = tiling.interleaved ? place.system & (step - 1) : 0; i < end; i += step) {

@@ -1,6 +1,7 @@
 // The one banded kernel: load, condense, merge, find the roots' seams, expand, store.
 #pragma once
 
+#include "kernels/banded/neighbours.cuh"
 #include "kernels/banded/tiling.cuh"
 #include "kernels/banded/tree.cuh"
 
@@ -17,6 +18,8 @@ struct Step {
   Lookahead ahead;
   NodeArray<M> above;
   std::int32_t* zero_pivot;
+  Mailboxes<M> mail;    ///< Only for a first pass that tries the shortcut.
+  const int* finished;  ///< Null, or the flags of such a pass, for the launches that follow it.
 };
 
 /// Each block of a cluster gathers all its roots, and solves that small tree for itself.
@@ -87,6 +90,18 @@ __device__ __forceinline__ void exchange_root(const Step<M>& step, const Place& 
   }
 }
 
+/// If any tile is left, the levels above report on the pivots again.
+template <class M, class Leaves>
+__device__ __forceinline__ bool try_shortcut(const Leaves& leaves, const Step<M>& step,
+                                             const Place& place, const Tree<M>& tree) {
+  const Index system =
+      leaves.system_of((place.group << step.tiling.log_systems) + tree.system(), 0);
+  if (step.zero_pivot != nullptr && place.tile == 0 && tree.holds_root() && system >= 0)
+    step.zero_pivot[system] = SOLVERBENCH_SOUND;
+  return settle_with_neighbours(step.mail, step.above, tree, system, place.tile,
+                                !Leaves::fills_tiles);
+}
+
 /// Unless told that one block is enough, the assembler answers the largest panels with the fewest
 /// registers, and the kernel runs fifty times slower.
 template <class M, class Leaves, int MostThreads>
@@ -95,7 +110,14 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
   const Tiling& tiling = step.tiling;
   const bool is_whole = step.pass == Pass::whole;
   // Backwards in the second pass, which so begins with what the first left in the cache.
-  const Place place(tiling, step.pass == Pass::expand ? gridDim.x - 1 - blockIdx.x : blockIdx.x);
+  const unsigned block = step.pass == Pass::expand ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+  if constexpr (M::has_shortcut) {
+    if (step.finished != nullptr &&
+        (step.finished[0] != 0 || (Leaves::are_rows && step.finished[1 + block] != 0))) {
+      return;
+    }
+  }
+  const Place place(tiling, block);
   auto span = leaves.locate(tiling, place);
   const Tree<M> tree(shared_memory<typename M::Value>() + Leaves::tree_start(tiling), span.parts,
                      tiling.log_systems);
@@ -114,9 +136,14 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
     if (is_whole) solve_roots(leaves, step, place, tree);
   };
   const auto finish = [&](Index turn) {
-    if (!is_whole)
+    bool is_settled = false;
+    if constexpr (M::has_shortcut && Leaves::are_rows) {
+      if (step.pass == Pass::condense) is_settled = try_shortcut(leaves, step, place, tree);
+    }
+    if (!is_whole && !is_settled) {
       exchange_root(step, place, tree, system_of_root(leaves, tiling, place, tree, turn));
-    if (step.pass == Pass::condense) return;
+      if (step.pass == Pass::condense) return;
+    }
     tree.expand_from_roots();
     const auto take_right_seam = [&](int eliminated) {
       if (has_leaf && eliminated == span.interior())

@@ -16,21 +16,21 @@ struct Tiling {
   Index groups;      ///< Of systems.
   bool interleaved;  ///< Neighbouring threads take neighbouring systems, not parts.
   bool is_whole;     ///< A system's tiles are one block or one cluster, and finish in one pass.
+  /// Blocks go through that many groups, then along their tiles, and then on to the next groups.
+  /// Those that run together should read neighbouring memory, and a tile may wait for the next.
+  Index abreast = 1;
 
   int threads() const {
     return static_cast<int>(divide_up(parts << log_systems, warp_size)) * warp_size;
   }
-  /// Blocks that run together should read neighbouring memory, but a cluster is one system's tiles.
-  __host__ __device__ bool groups_first() const { return interleaved && !is_whole; }
   int cluster() const { return is_whole ? static_cast<int>(tiles) : 1; }
 };
 
 /// For `systems` systems of `parts` threads each: one pass if a block or a cluster holds a system,
-/// else two. `tuning.most_threads` has been cut to what the device allows.
+/// else two. `most` threads are what the kernel and the device allow a block.
 inline Tiling choose_tiling(Index parts, Index systems, bool interleaved, int value_bytes,
-                            const Tuning& tuning, bool has_clusters) {
-  const int most = tuning.most_threads;
-  const int filled = std::min(most, interleaved ? 256 : tuning.strided_threads);
+                            const Tuning& tuning, int most, bool has_clusters) {
+  const int filled = std::min(most, tuning.filled_threads);
   // A row of an interleaved tile is `segment` neighbouring bytes.
   const auto cut = [&](int segment, int threads) {
     int log_systems = 0;
@@ -59,22 +59,20 @@ inline Tiling choose_tiling(Index parts, Index systems, bool interleaved, int va
                   interleaved,
                   true};
   };
-  constexpr int line = 128, widest_cluster = 8;
-  const int small = std::min(most, interleaved ? tuning.interleaved_threads : 128);
-  const int smallest = interleaved ? small : std::min(small, filled);
-  const int cluster = !has_clusters ? 1 : interleaved ? tuning.interleaved_cluster : widest_cluster;
+  constexpr int line = 128;
   // A large block has its processor to itself, and memory idles while it merges. Contiguous rows do
   // better in a cluster of small ones.
-  const int large = interleaved ? most : std::min(most, 256);
+  const int cluster = has_clusters ? tuning.cluster : 1;
   for (const auto& [threads, blocks] :
-       {std::pair(large, 1), std::pair(interleaved ? most : smallest, cluster),
-        std::pair(small, cluster), std::pair(most, 1)}) {
-    for (const int segment : {line, line / 2}) {
-      if (const Tiling tiling = cut(segment, threads); tiling.tiles <= blocks) return tiling;
+       {std::pair(tuning.lone_threads, 1), std::pair(tuning.cluster_threads, cluster),
+        std::pair(128, cluster), std::pair(has_clusters ? tuning.lone_threads : most, 1)}) {
+    for (int segment = line; segment >= tuning.least_row_bytes; segment /= 2) {
+      const Tiling tiling = cut(segment, std::min(most, threads));
+      if (tiling.tiles <= blocks) return tiling;
     }
   }
-  Tiling tiling = cut(line, smallest);
-  tiling.is_whole = false;
+  Tiling tiling = cut(line, std::min(most, tuning.long_threads));
+  tiling.is_whole = tiling.tiles == 1;
   return tiling;
 }
 
@@ -85,10 +83,19 @@ struct Place {
   bool is_active;  ///< False for those that only fill the last warp.
 
   __device__ Place(const Tiling& tiling, unsigned block) {
-    const bool groups_first = tiling.groups_first();
-    const auto period = static_cast<unsigned>(groups_first ? tiling.groups : tiling.tiles);
-    tile = groups_first ? block / period : block % period;
-    group = groups_first ? block % period : block / period;
+    const auto tiles = static_cast<unsigned>(tiling.tiles);
+    const auto abreast = static_cast<unsigned>(tiling.abreast);
+    const unsigned first_group = block / (tiles * abreast) * abreast;
+    const unsigned rest = block - first_group * tiles;
+    if (abreast == 1) {
+      tile = rest;
+      group = first_group;
+    } else {
+      const unsigned side_by_side =
+          min(abreast, static_cast<unsigned>(tiling.groups) - first_group);
+      tile = rest / side_by_side;
+      group = first_group + rest % side_by_side;
+    }
     const unsigned thread = threadIdx.x;
     system = tiling.interleaved ? thread & ((1 << tiling.log_systems) - 1) : thread / tiling.parts;
     part = tiling.interleaved ? thread >> tiling.log_systems : thread % tiling.parts;
@@ -107,12 +114,12 @@ struct Lookahead {
 
 /// For a block about `blocks` later, which takes the same part of its tile's rows or systems.
 inline Lookahead look_ahead(const Tiling& tiling, Index blocks, int rows_a_thread) {
-  const Index period = tiling.groups_first() ? tiling.groups : tiling.tiles;
-  const Index slow = blocks / period;
-  const Index fast = slow > 0 ? 0 : blocks;
-  return {slow * period + fast,
-          (tiling.groups_first() ? slow : fast) * tiling.parts * rows_a_thread,
-          (tiling.groups_first() ? fast : slow) << tiling.log_systems};
+  const Index strip = tiling.abreast * tiling.tiles;
+  if (blocks >= strip)
+    return {blocks / strip * strip, 0, blocks / strip * tiling.abreast << tiling.log_systems};
+  const Index tiles = blocks / tiling.abreast;
+  if (tiles > 0) return {tiles * tiling.abreast, tiles * tiling.parts * rows_a_thread, 0};
+  return {blocks, 0, blocks << tiling.log_systems};
 }
 
 }  // namespace solverbench::kernels

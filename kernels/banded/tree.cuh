@@ -50,6 +50,8 @@ class Tree {
   /// The threads that hold a root, each that of `system()`.
   __device__ bool holds_root() const { return pair() == 0; }
   __device__ int system() const { return threadIdx.x & ((1 << log_systems_) - 1); }
+  /// A thread's number among those of its `system()`.
+  __device__ int pair() const { return threadIdx.x >> log_systems_; }
   __device__ Node<M> root() const { return at(system(), 0); }
   /// After a system's last node, for its last seam.
   __device__ Node<M> end() const { return at(system(), parts_); }
@@ -144,7 +146,6 @@ class Tree {
   __host__ __device__ static int start_of(unsigned slot) {
     return (slot + slot / unsigned{128 / sizeof(T)}) * (Node<M>::fields | 1);
   }
-  __device__ int pair() const { return threadIdx.x >> log_systems_; }
 
   T* memory_;
   int parts_, log_systems_;

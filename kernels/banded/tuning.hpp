@@ -1,63 +1,63 @@
-// The tuning table, measured on an H100.
+// What can be tuned in the kernels for three and five diagonals. `scripts/tune_kernels.py` searches
+// for the values, which are in tuning_tables.hpp.
 #pragma once
 
 namespace solverbench::kernels {
 
-/// For a thread that has a system to itself. 0 is never.
-struct Marching {
-  /// Compiled in: the rows of a panel, and the panels of a contiguous system that arrive together.
-  int rows = 0, staged_panels = 0;
-  /// It pays from that many systems on: interleaved, contiguous, and contiguous with one matrix.
-  int interleaved_from = 0, strided_from = 0, shared_from = 0;
-  int up_to_rows = 0;  ///< And for any number of systems that short.
-};
+enum class Pivots { no, yes };
+enum class Matrix { own, shared };
+/// In the order of the C interface's codes.
+enum class Type { f32, f64, c64, c128 };
 
-struct Tuning {
-  /// Compiled in: a thread's rows, which are odd so that threads read different banks, and the
-  /// largest block, which caps a thread's registers.
-  int rows, most_threads;
-  /// The same two for a shared matrix, whose factors stay in registers.
-  int shared_rows, shared_threads;
-  /// The block that short contiguous systems fill, and that long ones take in two passes.
-  int strided_threads;
-  /// For interleaved systems: the largest cluster, the block where they take two passes, and how
-  /// many MiB ahead a block prefetches.
-  int interleaved_cluster, interleaved_threads, interleaved_lookahead;
-  Marching march{};
-};
+/// Each has kernels of its own.
+struct Kind {
+  int diagonals;
+  Pivots pivots;
+  Matrix matrix;
+  Type type;
 
-// clang-format off
-/// By diagonals (3, 5), then pivoting, then type (f32, f64, c64, c128).
-inline constexpr Tuning tuning_table[2][2][4]{
-    {{{17, 512, 33, 256,  64, 8, 256, 8},
-      {11, 512, 17, 256,  64, 8, 256, 4},
-      { 9, 512, 17, 256,  64, 8, 256, 4},
-      {11, 256,  9, 256, 128, 8, 256, 8}},
-     {{13, 640, 11, 512, 128, 4, 128, 8},
-      {17, 256, 11, 256,  64, 8, 256, 8},
-      {11, 384,  9, 256, 128, 1, 128, 4},
-      { 9, 256,  5, 256,  64, 8, 128, 4, { 8, 1, 12288}}}},
-    {{{17, 384, 17, 256, 128, 4, 192, 8},
-      {17, 256, 11, 256,  64, 8, 128, 8},
-      { 9, 256,  9, 256, 128, 1, 128, 4},
-      { 9, 256,  7, 256,  64, 8, 128, 4, { 6, 1,  8192}}},
-     {{ 9, 512,  9, 384, 128, 1, 128, 4, {12, 1,  8192}},
-      { 9, 256,  9, 256, 256, 1, 256, 4, { 8, 4,  8192, 8192}},
-      { 9, 256,  9, 256, 256, 1, 256, 4, {10, 2,  5120, 4096,    0, 32}},
-      { 9, 256,  7, 256, 128, 1, 128, 4, { 6, 2,  1024, 1024, 5120, 80}}}}};
-// clang-format on
-
-/// `type` is a code of the C interface.
-constexpr Tuning tuning_for(int width, bool stable, bool shared, int type) {
-  Tuning tuning = tuning_table[width - 1][stable ? 1 : 0][type];
-  if (shared) {
-    tuning.rows = tuning.shared_rows;
-    tuning.most_threads = tuning.shared_threads;
+  constexpr bool operator==(const Kind& other) const {
+    return diagonals == other.diagonals && pivots == other.pivots && matrix == other.matrix &&
+           type == other.type;
   }
-  return tuning;
-}
+};
 
-/// How many MiB ahead a block of contiguous systems prefetches.
-inline constexpr int strided_lookahead = 8;
+/// What is compiled in, and so is the same for every GPU.
+struct Sizes {
+  int rows;          ///< Of a thread. They are odd, so that threads read different banks.
+  int most_threads;  ///< The largest block, which caps a thread's registers.
+  /// For a thread that has a system to itself: the rows of a panel, or 0 for no such kernel, and
+  /// the panels of a contiguous system that arrive together.
+  int march_rows = 0, staged_panels = 0;
+};
+
+/// What is chosen for each call, in one layout. The defaults are for a GPU that has no table. The
+/// values affect only the speed, and no block is larger than the kernel or the GPU allows.
+struct Tuning {
+  int filled_threads = 128;   ///< Short systems share a block until it has that many.
+  int lone_threads = 256;     ///< The largest block that takes its systems alone.
+  int cluster = 1;            ///< The most blocks that take a longer system in one pass.
+  int cluster_threads = 128;  ///< The size of those.
+  int long_threads = 128;     ///< The block for systems that are longer still.
+  int lookahead_mib = 1;      ///< How far ahead a block prefetches.
+  /// A row of an interleaved tile may be as short as that, if it saves a pass or a cluster.
+  int least_row_bytes = 64;
+  /// The long interleaved tiles that run side by side, before those of the next rows.
+  int tiles_abreast = 16;
+  /// A thread takes a whole system if there are that many systems, or they are that short. 0 is
+  /// never.
+  int march_from_systems = 0, march_up_to_rows = 0;
+};
+
+struct SizesRow {
+  Kind kind;
+  Sizes sizes;
+};
+
+struct TuningRow {
+  int architecture;  ///< As in sm_90.
+  Kind kind;
+  Tuning strided, interleaved;
+};
 
 }  // namespace solverbench::kernels

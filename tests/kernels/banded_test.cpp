@@ -266,6 +266,22 @@ int32_t finding_for(const Vector& dl, const Vector& d, const Vector& du, bool pi
   return flag.values()[0];
 }
 
+TEST_F(BandedKernels, SayWhichLongSystemsMetAZeroPivotWithoutPivoting) {
+  constexpr int64_t n = 30000;
+  const DeviceArray beside(Vector(3 * n, 0));
+  for (const bool has_zero : {false, true}) {
+    Vector values(3 * n, 2);
+    if (has_zero) values[n + 20000] = 0;
+    const DeviceArray d(values);
+    const DeviceArray flags(std::vector<int32_t>(3, 9));
+    Banded<double> solver(Layout::strided(n, 3), beside.data(), d.data(), beside.data());
+    const Vector x = solved(solver.reporting_to(flags.data()), Vector(3 * n, 2));
+    EXPECT_EQ(flags.values(), (std::vector<int32_t>{0, has_zero ? SOLVERBENCH_ZERO_PIVOT : 0, 0}));
+    EXPECT_EQ(std::isfinite(x[n + 20000]), !has_zero);
+    EXPECT_EQ(x.back(), 1);
+  }
+}
+
 TEST_F(BandedKernels, TellACancelledColumnFromOneThatWasAlwaysZero) {
   // Two threads hold 34 rows, so with and without padding. Every step is exact in binary.
   for (const size_t n : {18, 33, 34}) {
