@@ -32,6 +32,7 @@ FIELDS: dict[str, tuple[int, ...]] = {
     "tiles_abreast": (2, 4, 16, 64),
     "march_from_systems": (0, 2048, 4096, 8192, 16384, 65536),
     "march_up_to_rows": (),
+    "ring_cluster": (),
 }
 LENGTHS = (64, 181, 256, 700, 1024, 1025, 2000, 3001, 4096, 8000, 20000, 65536)
 

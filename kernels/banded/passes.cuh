@@ -55,8 +55,9 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
   constexpr bool has_shortcut = M::has_shortcut && Leaves::are_rows;
   const auto kernel = solve_tiles<M, Leaves, sizes_of<M>.most_threads>;
   const Capacity capacity = capacity_for(kernel);
-  const Tuning tuning =
+  Tuning tuning =
       tuning_of<M>(capacity, leaves.interleaved(), Leaves::are_rows ? job.on_trial : nullptr);
+  if (job.periodic && tuning.ring_cluster > 0) tuning.cluster = tuning.ring_cluster;
   Tiling tiling = fit_tiling<M>(leaves, tuning, capacity);
   const Index shared_bytes = shared_bytes_for<M, Leaves>(tiling);
   if constexpr (M::shared) {

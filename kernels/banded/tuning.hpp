@@ -47,6 +47,8 @@ struct Tuning {
   /// A thread takes a whole system if there are that many systems, or they are that short. 0 is
   /// never.
   int march_from_systems = 0, march_up_to_rows = 0;
+  /// In place of `cluster` for periodic systems, which gain less by the shortcut; 0 for the same.
+  int ring_cluster = 0;
 };
 
 struct SizesRow {
