@@ -1,6 +1,8 @@
 """Prints the tables of docs/performance.md.
 
-PYTHONPATH=reports/python python3 scripts/performance_tables.py examples/h100.json [FILES.json]
+PYTHONPATH=reports/python python3 scripts/performance_tables.py examples/h100{,-kernels}.json
+
+A case of a later report replaces the same case of an earlier one.
 """
 
 import sys
@@ -94,40 +96,13 @@ def cpu_table(records: list[Record]) -> str:
     return table(f"{head} | LAPACK, × limit", rows)
 
 
-def triangle_table(records: list[Record]) -> str:
-    rows, on_gpu, on_either = [], [], []
-    for ours in (record for record in records if record["solver"] == "native_trsv"):
-        rivals = [r for r in records if r["problem"] == ours["problem"] and r is not ours]
-        gpu, cpu = (
-            min((r for r in rivals if r["device"] == device), key=lambda r: r["solve_ns"])
-            for device in ("gpu", "cpu")
-        )
-        on_gpu.append(gpu["solve_ns"] / ours["solve_ns"])
-        on_either.append(min(on_gpu[-1], cpu["solve_ns"] / ours["solve_ns"]))
-        phases = [
-            " / ".join(micro(record[f"{phase}_ns"] or 0) for record in (ours, gpu))
-            for phase in ("analyze", "factor", "solve")
-        ]
-        rival = gpu["solver"].removeprefix("cusparse_")
-        gains = f"{on_gpu[-1]:.1f} / {on_either[-1]:.2g}"
-        rows.append(
-            [ours["matrix"], f"{ours['n']:,}", rival, *phases, micro(cpu["solve_ns"]), gains]
-        )
-    head = "matrix | rows | cuSPARSE's best | analysis | update | solve | CPU | times faster"
-    return (
-        f"{table(head, rows)}\nAgainst cuSPARSE, the {summary(on_gpu)}"
-        f"Against the better of cuSPARSE and the CPU, the {summary(on_either)}"
-    )
-
-
 def main() -> None:
-    records = [record for path in sys.argv[1:] for record in load_records(path)]
-    records = list(filter(is_advisable, records))
+    latest = {record["name"]: record for path in sys.argv[1:] for record in load_records(path)}
+    records = list(filter(is_advisable, latest.values()))
     for family in ("gtsv", "gpsv"):
         for stable in (False, True):
             print(kernel_table(records, family, stable))
     print(cpu_table(records))
-    print(triangle_table(records))
 
 
 if __name__ == "__main__":

@@ -58,9 +58,9 @@ def test_a_run_with_no_gpu(bench, no_gpu):
     assert_golden("no-gpu", run.out)
 
 
-def tables_from(script, report):
+def tables_from(script, *reports):
     return subprocess.check_output(
-        [sys.executable, ROOT / "scripts" / script, report],
+        [sys.executable, ROOT / "scripts" / script, *reports],
         env=os.environ | {"PYTHONPATH": str(ROOT / "reports/python")},
         text=True,
     )
@@ -73,10 +73,10 @@ def test_the_manual_has_the_figures_for_grids_corners_and_wide_bands():
 
 
 def test_the_manual_has_the_figures_of_the_example(bench):
-    tables = tables_from("performance_tables.py", EXAMPLE)
-    # The last sentences also cover public files, which the example lacks.
-    lines = tables[: tables.index("\nAgainst cuSPARSE")].splitlines()
-    assert len(lines) > 100
+    tables = tables_from("performance_tables.py", EXAMPLE, ROOT / "examples/h100-kernels.json")
+    tables += tables_from("triangle_tables.py", ROOT / "examples/h100-triangles.json")
+    lines = tables.splitlines()
+    assert len(lines) > 130
     page = (ROOT / "docs/performance.md").read_text()
     assert set(lines) <= set(page.splitlines())
     answer = re.search(r"```\n(\".*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
