@@ -18,15 +18,33 @@ struct Fiber {
   std::jmp_buf resume;
   bool is_done = false;
   double offered = 0;
+  /// A barrier's round and its value. To test that here is far cheaper than to resume the fiber.
+  std::pair<const int*, int> sleeps_while;
+
+  bool can_run() const {
+    return !is_done &&
+           (sleeps_while.first == nullptr || *sleeps_while.first != sleeps_while.second);
+  }
 };
+
+std::deque<Fiber> fibers;
+int current = 0;
 
 struct Barrier {
   int arrived = 0, round = 0;
+  int so_far = 0, largest = 0;
 
-  void wait(int count) {
-    const int own = round;
-    if (++arrived == count) *this = {0, round + 1};
-    while (round == own) give_way();
+  /// Returns the largest `value` of all that met here.
+  int wait(int count, int value = 0) {
+    so_far = arrived == 0 ? value : std::max(so_far, value);
+    if (++arrived == count) {
+      *this = {0, round + 1, 0, so_far};
+      return largest;
+    }
+    fibers[current].sleeps_while = {&round, round};
+    give_way();
+    fibers[current].sleeps_while = {};
+    return largest;
   }
 };
 
@@ -41,11 +59,9 @@ struct Gang {
   Barrier cluster;
 };
 
-std::deque<Fiber> fibers;
 std::jmp_buf scheduler;
 const std::function<void()>* running = nullptr;
 Gang gang;
-int current = 0;
 
 /// Starting a context is a system call and a jump is not, so a fiber is started once and reused.
 void serve() {
@@ -84,7 +100,7 @@ void run_gang(const Grid& grid, Index first_block, int blocks) {
   for (int left = threads; left > 0;) {
     for (int k = 0; k < threads; ++k) {
       current = backwards ? threads - 1 - k : k;
-      if (fibers[current].is_done) continue;
+      if (!fibers[current].can_run()) continue;
       threadIdx.x = current % grid.threads;
       blockIdx.x = first_block + current / grid.threads;
       resume_current();
@@ -114,13 +130,7 @@ void give_way() {
 
 void wait_for_block() { gang.blocks[current / blockDim.x].wait(blockDim.x); }
 bool all_in_block(bool holds) {
-  fibers[current].offered = holds ? 1 : 0;
-  wait_for_block();
-  const auto first = fibers.begin() + (current - threadIdx.x);
-  const bool all =
-      std::all_of(first, first + blockDim.x, [](const Fiber& fiber) { return fiber.offered != 0; });
-  wait_for_block();
-  return all;
+  return gang.blocks[current / blockDim.x].wait(blockDim.x, holds ? 0 : 1) == 0;
 }
 void wait_for_warp() { gang.warps[current / warp_size].wait(warp_size); }
 void wait_for_cluster() { gang.cluster.wait(gang.blocks.size() * blockDim.x); }
@@ -138,14 +148,6 @@ double shuffle(double value, unsigned lane) {
   return found;
 }
 
-int largest(int value) {
-  fibers[current].offered = value;
-  wait_for_warp();
-  const int first = current - current % warp_size;
-  for (int lane = 0; lane < warp_size; ++lane)
-    value = std::max(value, static_cast<int>(fibers[first + lane].offered));
-  wait_for_warp();
-  return value;
-}
+int largest(int value) { return gang.warps[current / warp_size].wait(warp_size, value); }
 
 }  // namespace solverbench::kernels::emulator
