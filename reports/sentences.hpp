@@ -1,4 +1,4 @@
-// The one place where verdicts, notes and cautions become words.
+// Where verdicts, notes and cautions become words.
 #pragma once
 
 #include <string>
@@ -11,9 +11,6 @@ namespace solverbench {
 
 /// The cause and then the symptom; empty for a pass.
 std::string reason_text(const Verdict& verdict, const ProblemKey& key);
-
-/// What holds for every `outside_contract` verdict with that cause, without the facts of any one.
-std::string excuse_text(Cause cause);
 
 std::vector<std::string> notes_text(const std::vector<Note>& notes, const ProblemKey& key);
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/text.hpp"
+#include "reports/cause_text.hpp"
 #include "reports/findings.hpp"
 #include "reports/ranking.hpp"
 #include "reports/rankings_view.hpp"
