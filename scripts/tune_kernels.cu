@@ -84,7 +84,9 @@ double seconds(const Array& array, const Work& work) {
 
 void print_table() {
   const int architecture = capacity_for(fill).architecture;
-  std::cout << architecture << ' ' << sizes_of<M>.rows << ' ' << sizes_of<M>.most_threads << '\n';
+  constexpr Sizes sizes = sizes_of<M>;
+  std::cout << architecture << ' ' << sizes.rows << ' ' << sizes.most_threads << ' '
+            << sizes.march_rows << ' ' << sizes.staged_panels << '\n';
   for (const bool interleaved : {false, true}) {
     for (const int field : std::bit_cast<Fields>(tuning_for(architecture, kind, interleaved)))
       std::cout << field << ' ';

@@ -10,7 +10,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache, partial
@@ -20,6 +20,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parent.parent
 THREADS = (32, 64, 96, 128, 192, 256, 384, 512, 640)
+SIZES = ("rows", "most_threads", "march_rows", "staged_panels")
 # The fields of Tuning in their order, with the values to try. Those with none keep the table's.
 FIELDS: dict[str, tuple[int, ...]] = {
     "filled_threads": (32, 64, 128, 256),
@@ -52,7 +53,7 @@ class Trial:
     """The best that one build can do, as a tuning and its times for each layout."""
 
     architecture: int
-    sizes: str
+    sizes: list[int]
     layouts: list[tuple[Tuning, Times]]
 
 
@@ -104,17 +105,21 @@ def try_build(program: Path, shapes: list[Shape], before: list[Times]) -> Trial:
         def cost_of(layout: int, tuning: Tuning) -> float:
             return cost(times(layout, tuning), before[layout])
 
-        architecture, rows, threads = answer()
+        architecture, *sizes = map(int, answer())
         tables = [tuple(map(int, answer())) for _ in range(2)]
         if not before:
             before += [times(*pair) for pair in enumerate(tables)]
         found = [search(table, partial(cost_of, layout)) for layout, table in enumerate(tables)]
         layouts = [(tuning, times(layout, tuning)) for layout, tuning in enumerate(found)]
-    return Trial(int(architecture), f".rows = {rows}, .most_threads = {threads}", layouts)
+    return Trial(architecture, sizes, layouts)
+
+
+def named(names: Iterable[str], values: Iterable[int]) -> str:
+    return "{" + ", ".join(f".{k} = {v}" for k, v in zip(names, values, strict=True)) + "}"
 
 
 def report(kind: str, trial: Trial, before: list[Times]) -> str:
-    lines = [f"{{{{{kind}}}, {{{trial.sizes}}}}},"]
+    lines = [f"{{{{{kind}}}, {named(SIZES, trial.sizes)}}},"]
     fields = []
     for name, (tuning, times), old in zip(
         ("strided", "interleaved"), trial.layouts, before, strict=True
@@ -124,8 +129,8 @@ def report(kind: str, trial: Trial, before: list[Times]) -> str:
             for shape, time in times.items()
         )
         lines.append(f"// {name}, × limit, at n = {', '.join(changes)}")
-        fields.append(", ".join(f".{k} = {v}" for k, v in zip(FIELDS, tuning, strict=True)))
-    lines.append(f"{{{trial.architecture}, {{{kind}}}, {{{fields[0]}}}, {{{fields[1]}}}}},")
+        fields.append(named(FIELDS, tuning))
+    lines.append(f"{{{trial.architecture}, {{{kind}}}, {', '.join(fields)}}},")
     return "\n".join(lines)
 
 
