@@ -105,7 +105,8 @@ struct Description {
   /// The file that shows how to call it. A solver with none exists only inside the harness.
   std::string example;
   Library library = Library::plugin;
-  std::string plugin;         ///< The path of the plug-in that it came from, if it did.
+  std::string plugin;         ///< The --plugin that it came from, if it did.
+  std::string plugin_file;    ///< The file that holds that plug-in.
   std::string options;        ///< PETSc's, but for those that say when to stop.
   std::string users_options;  ///< The --petsc that it came from, if it did.
   Family family{};

@@ -35,6 +35,7 @@ void fields(Is<Options> auto& options, auto& field) {
 
 void fields(Is<PluginFacts> auto& facts, auto& field) {
   field("path", facts.path);
+  field("file", facts.file);
   field("name", facts.name);
   field("family", facts.family);
   field("types", facts.types);

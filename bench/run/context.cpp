@@ -63,7 +63,7 @@ std::map<std::string, std::string> digests_of_inputs(const std::vector<Case>& pl
     add("file of the matrix ", id.problem.matrix, id.problem.matrix_file);
     add("file of b for the matrix ", id.problem.matrix, id.problem.b_file);
     if (!options.settings.plugins.empty()) {
-      add("plug-in of the solver ", id.solver, description_of(id, catalog).plugin);
+      add("plug-in of the solver ", id.solver, description_of(id, catalog).plugin_file);
     }
   }
   return by_role;

@@ -77,20 +77,22 @@ class Bridge:
             _abi.OwnAnswer(lambda call: self._guarded(self._own_answer, call[0], None)),
         )
 
-    def _load(self, plugin: str) -> _abi.Plugin | bytes:
+    def _load(self, plugin: str) -> tuple[_abi.Plugin | None, bytes]:
+        """The plug-in and its file, or None and the reason."""
         try:
+            members = vars(imported(plugin))
             marks = [
-                getattr(item, "__dict__", {}).get("__solverbench__")
-                for item in vars(imported(plugin)).values()
+                getattr(item, "__dict__", {}).get("__solverbench__") for item in members.values()
             ]
         except (Exception, SystemExit) as error:
-            return explained(error)
+            return None, explained(error)
         found = {id(mark): mark for mark in marks if isinstance(mark, Description)}
         if not found:
-            return b"nothing in it is decorated with solverbench.solver"
+            return None, b"nothing in it is decorated with solverbench.solver"
         solvers = (_abi.Solver * len(found))(*map(self._described, found.values()))
         sizes = ctypes.sizeof(_abi.Plugin), ctypes.sizeof(_abi.Solver)
-        return _abi.Plugin(_abi.VERSION, len(found), solvers, None, *sizes)
+        file = os.fsencode(members.get("__file__") or "")
+        return _abi.Plugin(_abi.VERSION, len(found), solvers, None, *sizes), file
 
     def _described(self, solver: Description) -> _abi.Solver:
         self.solvers[id(solver)] = solver, why_absent(solver)
@@ -110,12 +112,9 @@ class Bridge:
             },
         )
 
-    def _describe(self, path: bytes, error: Any) -> int | None:
-        plugin = self.plugins[path]
-        if isinstance(plugin, bytes):
-            error[0] = plugin
-            return None
-        return ctypes.addressof(plugin)
+    def _describe(self, path: bytes, text: Any) -> int | None:
+        plugin, text[0] = self.plugins[path]
+        return None if plugin is None else ctypes.addressof(plugin)
 
     def _set_error(self, call: Call, text: bytes) -> None:
         self.error = ctypes.create_string_buffer(text)

@@ -55,6 +55,7 @@ Description description_from(const PluginFacts& facts) {
   Description solver{
       .name = facts.name,
       .plugin = facts.path,
+      .plugin_file = facts.file,
       .family = family,
       .device = has(SOLVERBENCH_ON_GPU) ? Processor::gpu : Processor::cpu,
       .takes = {.format = is_banded(family) ? Format::band : Format::csr,
@@ -117,10 +118,12 @@ const solverbench_plugin* open_library(const std::string& path, std::optional<Fl
   return describe();
 }
 
-const solverbench_plugin* import_module(const std::string& path, const Interpreter& interpreter) {
-  const char* error = "";
-  const solverbench_plugin* plugin = interpreter.describe(path.c_str(), &error);
-  if (plugin == nullptr) refuse(path, error);
+const solverbench_plugin* import_module(const std::string& path, const Interpreter& interpreter,
+                                        std::string& file) {
+  const char* text = "";
+  const solverbench_plugin* plugin = interpreter.describe(path.c_str(), &text);
+  if (plugin == nullptr) refuse(path, text);
+  file = text;
   return plugin;
 }
 
@@ -136,8 +139,9 @@ bool is_python_plugin(const std::string& path) {
 std::vector<LoadedSolver> load_plugin(const std::string& path, const Interpreter* interpreter) {
   if (!is_python_plugin(path)) interpreter = nullptr;
   std::optional<FloatMode> mode = current_float_mode();
+  std::string file = path;
   const solverbench_plugin* plugin =
-      interpreter != nullptr ? import_module(path, *interpreter) : open_library(path, mode);
+      interpreter != nullptr ? import_module(path, *interpreter, file) : open_library(path, mode);
   if (plugin == nullptr) refuse(path, "solverbench_describe returned null");
   if (plugin->version < 1 || plugin->version > SOLVERBENCH_PLUGIN_VERSION) {
     refuse(path, fmt::format("it was built for version {} of the interface, and this is version {}",
@@ -150,8 +154,8 @@ std::vector<LoadedSolver> load_plugin(const std::string& path, const Interpreter
       refuse(path, fmt::format("solver {} is badly described: {}", loaded.size(), cause));
     }
     loaded.push_back(
-        {PluginFacts{path, solver.name, solver.family, solver.types, solver.layout, solver.flags,
-                     solver.analyze != nullptr, solver.factor != nullptr},
+        {PluginFacts{path, solver.name, file, solver.family, solver.types, solver.layout,
+                     solver.flags, solver.analyze != nullptr, solver.factor != nullptr},
          plugin_factory(*plugin, solver, interpreter), mode});
   }
   return loaded;

@@ -10,6 +10,7 @@ namespace solverbench {
 /// What a plug-in says of one solver, as data that can go to a process that never loads it.
 struct PluginFacts {
   std::string path, name;
+  std::string file;  ///< The same as `path`, unless that is the name of a Python module.
   Index family = 0, types = 0, layout = 0, flags = 0;
   bool analyzes = false, factors = false;
 };
@@ -19,8 +20,8 @@ struct PluginFacts {
 struct Interpreter {
   enum Admission { admitted, skipped, unsupported, failed };
 
-  /// Null, with the reason in `error`, for a module that cannot be loaded.
-  const solverbench_plugin* (*describe)(const char* path, const char** error);
+  /// Sets `text` to the module's file, or returns null and sets it to why it cannot be loaded.
+  const solverbench_plugin* (*describe)(const char* path, const char** text);
   /// Called once the arrays are set. A refusal leaves its reason in the call's `error`.
   Admission (*admit)(solverbench_call*);
   /// See `Solver::own_answer`. A failure sets the call's `error`.

@@ -34,6 +34,18 @@ def test_a_numpy_solver_is_ranked_and_can_be_run_again(bench, validate):
     assert bench.run(*shlex.split(case["reproduce"])[1:]).statuses() == {"numpy_thomas": "pass"}
 
 
+@pytest.mark.parametrize("name", ["mine.py", "mine"])
+def test_a_run_is_not_resumed_after_its_solver_was_edited(bench, monkeypatch, name):
+    monkeypatch.setenv("PYTHONPATH", str(bench.folder))
+    source = (ROOT / "examples/python/thomas_numpy.py").read_text()
+    (bench.folder / "mine.py").write_text(source)
+    flags = (f"--plugin={name}", "--filter=numpy_thomas", "--resume", *SMALL)
+    assert bench.run(*flags).status == 0
+    assert bench.run(*flags).status == 0
+    (bench.folder / "mine.py").write_text(source + "# Edited.\n")
+    assert bench.run(*flags).refused("plug-in of the solver numpy_thomas")
+
+
 def test_a_numpy_solver_passes_validate(bench):
     short = r"--filter=numpy_thomas.*/n:\d{1,3}/batch:\d{1,2}/rhs:\d{1,2}\b"
     run = bench.run(example("thomas_numpy"), "--suite=validate", short)
