@@ -7,6 +7,7 @@ add_executable(unit-tests
   unit/fill_in_test.cpp
   unit/gpu_guards_test.cpp
   unit/grid_test.cpp
+  unit/host_device_test.cpp
   unit/judge_test.cpp
   unit/known_fault_test.cpp
   unit/krylov_test.cpp

@@ -21,6 +21,22 @@ Word word_at(const Word* address, Pattern pattern) {
   return static_cast<Word>(pattern >> reinterpret_cast<std::uintptr_t>(address) % 8 * 8);
 }
 
+/// The words of one pattern, from which the rest of a run repeats.
+constexpr Index period = sizeof(Pattern) / sizeof(Word);
+
+void fill_run(Word* run, Index count, Pattern pattern) {
+  for (Index k = 0; k < std::min(period, count); ++k) run[k] = word_at(run + k, pattern);
+  for (Index done = period; done < count; done *= 2)
+    std::memcpy(run + done, run, std::min(done, count - done) * sizeof(Word));
+}
+
+bool is_filled(const Word* run, Index count, Pattern pattern) {
+  const Word* rest = run + std::min(period, count);
+  return std::all_of(run, rest,
+                     [&](const Word& word) { return word == word_at(&word, pattern); }) &&
+         std::equal(rest, run + count, run);
+}
+
 /// Calls `body(offset, count)` for runs of words that together make up `bytes`.
 void for_each_run(Index bytes, const auto& body) {
   for_each_piece(1, bytes / Index{sizeof(Word)},
@@ -60,12 +76,11 @@ bool holds(const MemoryCheck& check) {
     return all_hold;
   }
   for_each_run(check.bytes, [&](Index at, Index count) {
-    const std::span words(static_cast<const Word*>(check.data) + at, count);
-    const auto fits = [&](const Word& word) { return word == word_at(&word, check.pattern); };
+    const Word* run = static_cast<const Word*>(check.data) + at;
     const bool same =
         check.original != nullptr
-            ? std::equal(words.begin(), words.end(), static_cast<const Word*>(check.original) + at)
-            : std::all_of(words.begin(), words.end(), fits);
+            ? std::equal(run, run + count, static_cast<const Word*>(check.original) + at)
+            : is_filled(run, count, check.pattern);
     if (!same) all_hold = false;
   });
   return all_hold;
@@ -127,7 +142,8 @@ class HostDevice final : public Device {
 
   void copy(void* to, const void* from, Index bytes) override {
     for_each_run(bytes, [&](Index at, Index count) {
-      std::copy_n(static_cast<const Word*>(from) + at, count, static_cast<Word*>(to) + at);
+      std::memcpy(static_cast<Word*>(to) + at, static_cast<const Word*>(from) + at,
+                  count * sizeof(Word));
     });
   }
 
@@ -139,8 +155,7 @@ class HostDevice final : public Device {
 
   void fill(void* to, Index bytes, Pattern pattern) override {
     for_each_run(bytes, [&](Index at, Index count) {
-      for (Word& word : std::span(static_cast<Word*>(to) + at, count))
-        word = word_at(&word, pattern);
+      fill_run(static_cast<Word*>(to) + at, count, pattern);
     });
   }
 
