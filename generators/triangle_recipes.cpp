@@ -101,7 +101,7 @@ struct Box {
 
   /// The two halves and the separator.
   std::array<Box, 3> parts() const {
-    const int axis = std::ranges::max({0, 1, 2}, {}, [&](int k) { return extent(k); });
+    const int axis = std::max({0, 1, 2}, [&](int a, int b) { return extent(a) < extent(b); });
     auto [before, after, separator] = std::array{*this, *this, *this};
     before.high[axis] = separator.low[axis] = low[axis] + extent(axis) / 2;
     after.low[axis] = separator.high[axis] = separator.low[axis] + 1;
