@@ -90,16 +90,29 @@ __device__ __forceinline__ void exchange_root(const Step<M>& step, const Place& 
   }
 }
 
-/// If any tile is left, the levels above report on the pivots again.
+/// Returns whether the tile's seams were found. If any tile is left, the levels above report on the
+/// pivots again.
 template <class M, class Leaves>
 __device__ __forceinline__ bool try_shortcut(const Leaves& leaves, const Step<M>& step,
                                              const Place& place, const Tree<M>& tree) {
-  const Index system =
-      leaves.system_of((place.group << step.tiling.log_systems) + tree.system(), 0);
-  if (step.zero_pivot != nullptr && place.tile == 0 && tree.holds_root() && system >= 0)
-    step.zero_pivot[system] = SOLVERBENCH_SOUND;
-  return settle_with_neighbours(step.mail, step.above, tree, system, place.tile,
-                                !Leaves::fills_tiles);
+  if constexpr (M::has_shortcut && Leaves::are_rows) {
+    if (step.pass == Pass::condense) {
+      const Index system =
+          leaves.system_of((place.group << step.tiling.log_systems) + tree.system(), 0);
+      if (step.zero_pivot != nullptr && place.tile == 0 && tree.holds_root() && system >= 0)
+        step.zero_pivot[system] = SOLVERBENCH_SOUND;
+      return settle_with_neighbours(step.mail, step.above, tree, system, place.tile,
+                                    !Leaves::fills_tiles);
+    }
+  }
+  return false;
+}
+
+/// Whether the shortcut of an earlier launch has left this block nothing to do.
+template <class Leaves, class M>
+__device__ __forceinline__ bool is_finished(const Step<M>& step, unsigned block) {
+  return M::has_shortcut && step.finished != nullptr &&
+         (step.finished[0] != 0 || (Leaves::are_rows && step.finished[1 + block] != 0));
 }
 
 /// Unless told that one block is enough, the assembler answers the largest panels with the fewest
@@ -111,12 +124,7 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
   const bool is_whole = step.pass == Pass::whole;
   // Backwards in the second pass, which so begins with what the first left in the cache.
   const unsigned block = step.pass == Pass::expand ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
-  if constexpr (M::has_shortcut) {
-    if (step.finished != nullptr &&
-        (step.finished[0] != 0 || (Leaves::are_rows && step.finished[1 + block] != 0))) {
-      return;
-    }
-  }
+  if (is_finished<Leaves>(step, block)) return;
   const Place place(tiling, block);
   auto span = leaves.locate(tiling, place);
   const Tree<M> tree(shared_memory<typename M::Value>() + Leaves::tree_start(tiling), span.parts,
@@ -136,10 +144,7 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
     if (is_whole) solve_roots(leaves, step, place, tree);
   };
   const auto finish = [&](Index turn) {
-    bool is_settled = false;
-    if constexpr (M::has_shortcut && Leaves::are_rows) {
-      if (step.pass == Pass::condense) is_settled = try_shortcut(leaves, step, place, tree);
-    }
+    const bool is_settled = try_shortcut(leaves, step, place, tree);
     if (!is_whole && !is_settled) {
       exchange_root(step, place, tree, system_of_root(leaves, tiling, place, tree, turn));
       if (step.pass == Pass::condense) return;
