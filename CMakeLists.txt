@@ -59,6 +59,12 @@ foreach(part core files generators reference reports solvers measure bench)
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endforeach()
 
+if(SOLVERBENCH_SANITIZE)
+  # The sanitized tests spend their time here, where small functions must be inlined.
+  target_compile_options(solverbench_reference PRIVATE -O1)
+  target_compile_options(solverbench_solvers PRIVATE -O1)
+endif()
+
 if(SKBUILD)
   add_subdirectory(python)
 else()
