@@ -63,6 +63,16 @@ def test_the_emulated_kernels_pass_wherever_lapack_or_eigen_does(bench):
     assert_as_good_as_the_cpu(bench.run(plugin("emulated"), "--suite=validate", small), "/emulated")
 
 
+def test_the_shortcut_for_long_systems_is_taken_only_where_it_holds(bench):
+    built("emulated-kernel-tests")
+    long = (
+        "--filter=/emulated_(strided|interleaved)/f(32|64)/"
+        r"(weak_patches|fading_dominance|one_way_flow)/n:(9001|\d{5})/"
+    )
+    run = bench.run(plugin("emulated"), "--suite=validate", long)
+    assert [case["status"] for case in run.cases] == ["pass"] * 60
+
+
 def test_kept_factors_that_amplify_leave_a_small_residual(bench):
     built("emulated-kernel-tests")
     flags = ("--filter=emulated_factored", "--matrix=dorr", "--n=300,512", "--type=f32,f64")
