@@ -1,4 +1,6 @@
 // The way in for three and five diagonals.
+#include <algorithm>
+
 #include "kernels/banded/job.hpp"
 #include "kernels/number.cuh"
 #include "kernels/systems/job.hpp"

@@ -111,10 +111,11 @@ template <class M>
 Index run_kind(const BandedJob& job) {
   using Each = typename NodeArray<M>::Unshared;
   const solverbench_banded& systems = job.systems;
-  if constexpr (constexpr Sizes sizes = sizes_of<Each>; sizes.march_rows > 0) {
+  if constexpr (sizes_of<Each>.march_rows > 0) {
+    constexpr int panel_rows = sizes_of<Each>.march_rows, panels = sizes_of<Each>.staged_panels;
     const Rows<Each> rows(systems);
-    const March<Each, sizes.march_rows, sizes.staged_panels> march(systems, job.workspace);
-    const auto kernel = march_systems<Each, sizes.march_rows, sizes.staged_panels>;
+    const March<Each, panel_rows, panels> march(systems, job.workspace);
+    const auto kernel = march_systems<Each, panel_rows, panels>;
     const Capacity capacity = capacity_for(kernel);
     const Tuning tuning = tuning_of<M>(capacity, rows.interleaved(), job.on_trial);
     const bool are_many =
