@@ -9,6 +9,7 @@
 #include <umfpack.h>
 
 #include "core/errors.hpp"
+#include "core/problem.hpp"
 #include "solvers/cpu/threaded_solver.hpp"
 
 namespace solverbench {
@@ -127,6 +128,8 @@ class Cholmod final : public SuiteSparseSolver {
   cholmod_dense *x_ = nullptr, *work_ = nullptr, *more_work_ = nullptr;
 };
 
+/// It gets A itself. In a solve with the transpose, its test for when to stop refining depends on
+/// the matrix's scale, and so a matrix of small entries would not be refined at all.
 class Umfpack final : public SuiteSparseSolver {
  public:
   explicit Umfpack(const Operands& operands) : SuiteSparseSolver(operands) {
@@ -135,6 +138,11 @@ class Umfpack final : public SuiteSparseSolver {
   }
 
   void analyze() override {
+    by_columns_ = transpose({{in.matrix.row_start, in.matrix.row_start + in.n + 1},
+                             {in.matrix.column, in.matrix.column + in.matrix.entries}});
+    starts.assign(by_columns_.pattern.row_start.begin(), by_columns_.pattern.row_start.end());
+    indices.assign(by_columns_.pattern.column.begin(), by_columns_.pattern.column.end());
+    transpose_values();
     void* symbolic = nullptr;
     const auto status = is_real
                             ? umfpack_dl_symbolic(in.n, in.n, starts.data(), indices.data(), values,
@@ -149,6 +157,7 @@ class Umfpack final : public SuiteSparseSolver {
 
   void factor() override {
     numeric_.reset();
+    transpose_values();
     void* numeric = nullptr;
     const auto status =
         is_real ? umfpack_dl_numeric(starts.data(), indices.data(), values, symbolic_.get(),
@@ -168,9 +177,9 @@ class Umfpack final : public SuiteSparseSolver {
       double* x = at(in.x, k * in.layout.column_stride);
       const double* b = at(in.b, k * in.layout.column_stride);
       check(is_real
-                ? umfpack_dl_solve(UMFPACK_Aat, starts.data(), indices.data(), values, x, b,
+                ? umfpack_dl_solve(UMFPACK_A, starts.data(), indices.data(), values, x, b,
                                    numeric_.get(), control_.data(), nullptr)
-                : umfpack_zl_solve(UMFPACK_Aat, starts.data(), indices.data(), values, nullptr, x,
+                : umfpack_zl_solve(UMFPACK_A, starts.data(), indices.data(), values, nullptr, x,
                                    nullptr, b, nullptr, numeric_.get(), control_.data(), nullptr),
             UMFPACK_ERROR_out_of_memory, "UMFPACK's solve");
     });
@@ -182,6 +191,15 @@ class Umfpack final : public SuiteSparseSolver {
   }
 
  private:
+  void transpose_values() {
+    values = transposed_.data();
+    for (Index k = 0; k < in.matrix.entries; ++k)
+      std::copy(at(in.matrix.values, k), at(in.matrix.values, k + 1),
+                at(values, by_columns_.place[k]));
+  }
+
+  Transposed by_columns_;
+  std::vector<double> transposed_ = std::vector<double>(in.matrix.entries * (is_real ? 1 : 2));
   std::array<double, UMFPACK_CONTROL> control_{};
   Held symbolic_, numeric_;
 };

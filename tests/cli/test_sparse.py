@@ -124,6 +124,17 @@ def test_suitesparse_solves_real_and_complex_systems(bench):
         assert case["status"] == ("pass" if fits else "unsupported"), case["reason"]
 
 
+@pytest.mark.unsanitized
+@pytest.mark.parametrize(
+    ("library", "solvers"), [("suitesparse", "cholmod|umfpack|klu"), ("petsc", "petsc")]
+)
+def test_the_optional_libraries_pass_validate(bench, no_gpu, library, solvers):
+    module(library)
+    run = bench.run("--suite=validate", f"--filter=/({solvers})_", "--type=f64,c128")
+    assert run.status == 0, run.out
+    assert sum(case["status"] == "pass" for case in run.cases) > 300
+
+
 def test_multigrid_takes_fewer_iterations_than_jacobi(bench, validate):
     module("petsc")
     run = bench.run(*LAPLACIAN, "--filter=petsc_[a-z_]*(jacobi|ilu|amg|mumps)/")
