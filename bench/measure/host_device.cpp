@@ -2,6 +2,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
@@ -129,6 +130,18 @@ void copy_tiles(void* to, const void* from, const Box& box) {
   });
 }
 
+/// malloc keeps up to seven freed blocks of each small size, and counts them as in use. While that
+/// cache fills it looks like a leak, and while it empties it hides one.
+void fill_malloc_cache() {
+  constexpr std::size_t smallest = 24, step = 16, largest = 1032;
+  for (std::size_t bytes = smallest; bytes <= largest; bytes += step) {
+    // More than seven, because malloc hands out some blocks of the next size.
+    std::array<void* volatile, 16> blocks{};
+    for (auto& block : blocks) block = std::malloc(bytes);
+    for (void* block : blocks) std::free(block);
+  }
+}
+
 class HostDevice final : public Device {
  public:
   Buffer allocate(Index bytes) override {
@@ -172,6 +185,7 @@ class HostDevice final : public Device {
   }
 
   Index bytes_in_use() override {
+    fill_malloc_cache();
 #if __GLIBC_PREREQ(2, 33)
     const auto heap = mallinfo2();
 #else

@@ -218,7 +218,7 @@ bool shows_weakness(const Probe& probe, const Description& solver, Device& devic
         solver, device, problem, [&] { return device.bytes_in_use(); }, patience);
   }
   if (probe.caution == Caution::host_leak) {
-    // malloc counts up to seven blocks that it has set aside as in use.
+    // The heap is counted in bytes, so a leak shows within a few cycles.
     constexpr Patience patience{10, 16, 2'000'000};
     const auto host = make_host_device();
     return leaks(

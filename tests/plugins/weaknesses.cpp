@@ -58,9 +58,17 @@ solverbench_solver with_room_for_pivots(solverbench_solver solver) {
   return solver;
 }
 
+/// Loses nothing, but leaves a block of another size in malloc's cache with each call.
+void borrow_a_block() {
+  static std::size_t calls = 0;
+  void* volatile block = std::malloc(16 * (1 + calls++ % 64));
+  std::free(block);
+}
+
 solverbench_solver with_one_global_analysis() {
   static int64_t upper = 0;
   solverbench_solver solver = triangular("shared_analysis", [](Call* given) {
+    borrow_a_block();  // After this weakness, a new worker with an empty cache looks for leaks.
     Call call = *given;
     call.upper = upper;
     return substitute<double>(call);
