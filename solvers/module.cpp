@@ -44,7 +44,8 @@ std::unique_ptr<Solver> make_in_module(Library library, const Operands& operands
   if (make == nullptr)
     throw CaseStopped(stopped(Status::skipped, how_to_get(library).value(), dlerror()));
   return std::unique_ptr<Solver>(reinterpret_cast<decltype(&solverbench_make)>(make)(
-      operands, {std::move(variant), device == Processor::gpu ? copy_with_gpu : copy_on_host}));
+      operands,
+      {std::move(variant), device == Processor::gpu ? copy_with_gpu : copy_on_host, device}));
 }
 
 std::optional<std::string> how_to_get(Library library) {

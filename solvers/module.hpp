@@ -10,6 +10,7 @@ struct ModuleRequest {
   std::string variant;  ///< A solver's name, or PETSc's options.
   /// Between any two memories. It waits for all the device's work, before and after.
   void (*copy)(void* to, const void* from, Index bytes);
+  Processor device;
 };
 
 /// Each module defines it. The caller owns the solver.

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 
 #include "core/errors.hpp"
@@ -53,6 +54,18 @@ inline void start() {
   check(PetscPushErrorHandler(keep_message, nullptr));
   check(PetscOptionsInsertString(nullptr, "-no_signal_handler -skip_petscrc -use_gpu_aware_mpi 0"));
   check(PetscInitializeNoArguments());
+}
+
+/// A static destructor of PETSc's destroys a CUDA stream while CUDA is shutting down, even after
+/// PetscFinalize, and the process can then abort over a damaged heap.
+inline void end_before_destructors() {
+  static const int refused = on_exit(
+      [](int status, void* /*argument*/) {
+        (void)std::fflush(nullptr);
+        std::_Exit(status);
+      },
+      nullptr);
+  if (refused != 0) throw std::bad_alloc();
 }
 
 template <class Handle, auto destroy>

@@ -33,6 +33,7 @@ class Ksp final : public Solver {
         has_tolerance_(request.variant.find("-ksp_rtol") != std::string::npos) {
     start();
     require_packages_for(request.variant);
+    if (request.device == Processor::gpu) end_before_destructors();
     check(PetscOptionsCreate(options_.out()));
     check_options(PetscOptionsInsertString(options_, request.variant.c_str()));
     const UsingOptions own(options_);
