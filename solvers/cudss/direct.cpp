@@ -121,7 +121,7 @@ class Direct final : public GpuSolver {
 #endif
 
 KnownFault replaced_pivots() {
-  return {"it replaces the pivots of a matrix of tiny entries; see CUDSS_CONFIG_PIVOT_EPSILON",
+  return {"matching leaves a matrix near underflow with its pivots replaced; scale it first",
           {},
           [](const ProblemKey&, const Traits& traits) {
             return traits.largest_entry < 1e-5 && traits.extreme_scale;
@@ -153,7 +153,7 @@ Description describe_cudss(Variant variant) {
                                                    : Factorization::lu},
           .phases = three_phases,
           .blocking = {Phase::analyze},
-          .faults = variant <= Variant::lu_matching ? std::vector{replaced_pivots()}
+          .faults = variant == Variant::lu_matching ? std::vector{replaced_pivots()}
                                                     : std::vector<KnownFault>{},
           .make = factory<Direct, SOLVERBENCH_HAS_CUDSS>(variant)};
 }
