@@ -43,9 +43,11 @@ inline void cut_chunks(const Graph& graph, int depth, void* stream) {
     const bool is_close =
         entries > 0 && step - graph.row_of_step(graph.column[graph.entry_of(row, entries - 1)]) <=
                            tuning.close_rows;
-    const int by_width = static_cast<int>(graph.n) / graph.tally->levels / tuning.level_rows_a_lane;
+    const int width = static_cast<int>(graph.n) / graph.tally->levels;
+    const int most_lanes = (width < tuning.wide_level_rows ? 2 : 4) * tuning.threads;
     const int lanes_in_chunk =
-        is_close ? tuning.close_lanes : max(tuning.threads, min(2 * tuning.threads, by_width));
+        is_close ? tuning.close_lanes
+                 : max(tuning.threads, min(most_lanes, width / tuning.level_rows_a_lane));
     const Index share = whole * lanes_of_row(entries, depth) / lanes_in_chunk;
     graph.totals[step] = max(least_share, min(most_share, share));
   });
@@ -104,8 +106,13 @@ inline void fill_tasks(const Graph& graph, const Schedule& out, void* stream) {
     const Index end =
         size == long_row ? place + 1 : first_from(graph.rank, graph.n, graph.rank[place] + 1);
     const int lanes = lanes_in(graph.totals[end]) - first;
-    out.task[number] = {first, size == long_row ? lanes : min(lanes, warp_size),
-                        static_cast<int>(place), min(size, long_row - 1)};
+    // Rows of the first level have only padding, and may be half of all. In each chunk they all
+    // read that of the first task, which stays in the cache.
+    const bool is_padding = graph.entries_of(graph.order[place]) == 0;
+    const Index reads = is_padding ? first_from(graph.rank, graph.n, graph.rank[place]) : place;
+    out.task[number] = {lanes_in(graph.totals[reads]),
+                        size == long_row ? lanes : min(lanes, warp_size), static_cast<int>(place),
+                        min(size, long_row - 1)};
   });
 }
 

@@ -177,7 +177,9 @@ class Sweep {
   /// A warp watches only the latest of its missing unknowns and their neighbours, or the polls of
   /// all that are early would crowd out the work. A wait that runs out, after seconds, leaves NaN.
   __device__ __forceinline__ void wait_for_other_chunks(Entries& entries) const {
-    constexpr int most_polls = 1 << 25, neighbours = 64;
+    constexpr int most_polls = 1 << 25;
+    constexpr int neighbours =
+        Columns == 1 ? triangle_tuning.watched_places : triangle_tuning.watched_in_group;
     int missing[Depth];
 #pragma unroll
     for (int k = 0; k < Depth; ++k)

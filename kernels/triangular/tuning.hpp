@@ -14,8 +14,13 @@ struct TriangleTuning {
   /// Other rows only gain from being spread over many processors. A chunk of them has a lane for
   /// every so many rows of an average level, and from one to two tasks for each warp.
   int level_rows_a_lane = 8;
+  /// A level of that many rows fills the GPU anyway, and four tasks share the cost of starting.
+  int wide_level_rows = 32768;
   /// A warp that is early waits for an unknown that many tasks before the latest that it needs.
   int gate_tasks = 2;
+  /// While it waits for another chunk, it watches that many places before the latest too; fewer
+  /// with several right-hand sides, which make each poll larger.
+  int watched_places = 64, watched_in_group = 8;
 };
 
 inline constexpr TriangleTuning triangle_tuning;

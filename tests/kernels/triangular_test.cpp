@@ -98,6 +98,19 @@ TEST_F(TriangularKernels, SolveGroupsOfColumnsThroughChunksOfEveryKind) {
   EXPECT_EQ(solved(matrix, b, {.unit_diagonal = 1}, columns).x, x);
 }
 
+TEST_F(TriangularKernels, SolveTwoWideLevels) {
+  constexpr int half = 33'001;
+  Csr matrix{std::vector<int32_t>(half + 1), {}, Vector(half, -1)};
+  Vector x(size_t{2} * half), b(x.size());
+  for (int row = 0; row < half; ++row) {
+    matrix.column.push_back(row * 7 % half);
+    matrix.row_start.push_back(row + 1);
+    x[row] = b[row] = row;
+    x[half + row] = row * 7 % half;
+  }
+  EXPECT_EQ(solved(matrix, b, {.unit_diagonal = 1}).x, x);
+}
+
 TEST_F(TriangularKernels, RefuseABrokenPattern) {
   EXPECT_THROW(solved({{0, 1, 2}, {0, 7}, {1, 1}}, {1, 1}), Error);
   EXPECT_THROW(solved({{0, 3, 2}, {0, 1}, {1, 1}}, {1, 1}), Error);
