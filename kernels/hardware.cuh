@@ -53,28 +53,39 @@ void allow_shared_memory(Kernel kernel, Index bytes) {
   }
 }
 
-template <class Kernel>
-Index resident_blocks(Kernel kernel, int threads, Index shared_bytes = 0) {
-  allow_shared_memory(kernel, shared_bytes);
-  int each = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, shared_bytes));
-  return Index{each} * device_attribute(cudaDevAttrMultiProcessorCount);
-}
-
-template <class Kernel, class... Arguments>
-void launch(Kernel kernel, const Grid& grid, void* stream, const Arguments&... arguments) {
+/// Calls `use(config)`, and checks the status that it returns.
+template <class Kernel, class Use>
+void with_config(Kernel kernel, const Grid& grid, void* stream, const Use& use) {
   require_argument(grid.blocks <= std::numeric_limits<int>::max());
   allow_shared_memory(kernel, grid.shared_bytes);
   cudaLaunchAttribute attribute{};
   attribute.id = cudaLaunchAttributeClusterDimension;
   attribute.val.clusterDim = {static_cast<unsigned>(grid.cluster), 1, 1};
-  const cudaLaunchConfig_t config{static_cast<unsigned>(grid.blocks),
-                                  static_cast<unsigned>(grid.threads),
-                                  static_cast<size_t>(grid.shared_bytes),
-                                  static_cast<cudaStream_t>(stream),
-                                  &attribute,
-                                  grid.cluster > 1 ? 1U : 0U};
-  check(cudaLaunchKernelEx(&config, kernel, arguments...));
+  check(use(
+      cudaLaunchConfig_t{static_cast<unsigned>(grid.blocks), static_cast<unsigned>(grid.threads),
+                         static_cast<size_t>(grid.shared_bytes), static_cast<cudaStream_t>(stream),
+                         &attribute, grid.cluster > 1 ? 1U : 0U}));
+}
+
+/// How many blocks like those of `grid` can run at once. Clusters may leave some processors out.
+template <class Kernel>
+Index resident_blocks(Kernel kernel, Grid grid) {
+  int count = 0;
+  grid.blocks = grid.cluster;
+  with_config(kernel, grid, nullptr, [&](const cudaLaunchConfig_t& config) {
+    return grid.cluster > 1 ? cudaOccupancyMaxActiveClusters(&count, kernel, &config)
+                            : cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                                  &count, kernel, grid.threads, grid.shared_bytes);
+  });
+  return Index{count} *
+         (grid.cluster > 1 ? grid.cluster : device_attribute(cudaDevAttrMultiProcessorCount));
+}
+
+template <class Kernel, class... Arguments>
+void launch(Kernel kernel, const Grid& grid, void* stream, const Arguments&... arguments) {
+  with_config(kernel, grid, stream, [&](const cudaLaunchConfig_t& config) {
+    return cudaLaunchKernelEx(&config, kernel, arguments...);
+  });
 }
 
 inline void* allocate(Index bytes) {

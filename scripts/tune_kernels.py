@@ -34,6 +34,9 @@ FIELDS: dict[str, tuple[int, ...]] = {
     "march_from_systems": (0, 2048, 4096, 8192, 16384, 65536),
     "march_up_to_rows": (),
     "ring_cluster": (),
+    "long_systems": (1, 4, 16, 32),
+    "columns": (1, 2, 4, 8),
+    "probe_from_rows": (0, 1000, 2500, 5000),
 }
 LENGTHS = (64, 181, 256, 700, 1024, 1025, 2000, 3001, 4096, 8000, 20000, 65536)
 

@@ -23,10 +23,11 @@ struct Node {
 
   T* first;
   Index stride = 1;  ///< Between fields.
+  int sides = 0;     ///< Their first field. A shared matrix has more sets after the other fields.
 
   __device__ T& field(int number) const { return first[number * stride]; }
   /// A right-hand side, and in the end a value of the left seam.
-  __device__ T& side(int equation) const { return field(equation); }
+  __device__ T& side(int equation) const { return field(sides + equation); }
 
   /// Calls `visit(equation, unknown, field)` for each coefficient.
   template <class Visit>

@@ -22,7 +22,7 @@ class NodeLeaves {
   Index bundles() const { return nodes_.systems; }
   Index systems() const { return nodes_.systems; }
   static bool interleaved() { return true; }
-  __host__ __device__ static int tree_start(const Tiling& /*tiling*/) { return 0; }
+  static int tree_start(const Tiling& /*tiling*/) { return 0; }
   static int staged_values(const Tiling& /*tiling*/) { return 0; }
 
   __device__ static Index turns() { return 1; }

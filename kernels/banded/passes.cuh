@@ -4,7 +4,8 @@
 #include "kernels/banded/job.hpp"
 #include "kernels/banded/march.cuh"
 #include "kernels/banded/node_leaves.cuh"
-#include "kernels/banded/shared_leaves.cuh"
+#include "kernels/banded/probe.cuh"
+#include "kernels/banded/shared_tiles.cuh"
 #include "kernels/banded/tiles.cuh"
 #include "kernels/banded/tuning_tables.hpp"
 
@@ -20,11 +21,23 @@ template <class M>
 inline constexpr Sizes sizes_of = sizes_for(kind_of<M>);
 
 template <class M, class Leaves>
-Index shared_bytes_for(const Tiling& tiling) {
-  Index trees =
-      Leaves::tree_start(tiling) + Tree<M>(nullptr, tiling.parts, tiling.log_systems).size();
-  if (tiling.cluster() > 1) trees += Tree<M>(nullptr, tiling.cluster(), tiling.log_systems).size();
-  return std::max<Index>(trees, Leaves::staged_values(tiling)) * sizeof(typename M::Value);
+constexpr auto kernel_for() {
+  if constexpr (M::shared)
+    return solve_shared_tiles<M, Leaves, sizes_of<M>.most_threads>;
+  else
+    return solve_tiles<M, Leaves, sizes_of<M>.most_threads>;
+}
+
+template <class M, class Leaves>
+Grid grid_for(const Leaves& leaves, const Tiling& tiling) {
+  const auto size_of_tree = [&](int parts) {
+    return Tree<M>(nullptr, parts, tiling.log_systems, tiling.log_columns).size();
+  };
+  Index values = leaves.tree_start(tiling) + size_of_tree(tiling.parts);
+  if (tiling.cluster() > 1) values += size_of_tree(tiling.cluster());
+  values = std::max<Index>(values, leaves.staged_values(tiling));
+  return {tiling.tiles * tiling.groups, tiling.threads(), values * Index{sizeof(typename M::Value)},
+          tiling.cluster()};
 }
 
 /// With smaller blocks until they fit the device's shared memory. The largest nodes may need a
@@ -35,10 +48,26 @@ Tiling fit_tiling(const Leaves& leaves, const Tuning& tuning, const Capacity& ca
   for (int most = sizes_of<M>.most_threads; most >= least; most = most / (2 * least) * least) {
     const Tiling tiling =
         choose_tiling(leaves.parts(), leaves.bundles(), leaves.interleaved(),
-                      sizeof(typename M::Value), tuning, most, capacity.has_clusters && !M::shared);
-    if (shared_bytes_for<M, Leaves>(tiling) <= capacity.shared_bytes) return tiling;
+                      sizeof(typename M::Value), tuning, most, capacity.has_clusters);
+    if (grid_for<M>(leaves, tiling).shared_bytes <= capacity.shared_bytes) return tiling;
   }
   throw Failure{invalid_value};
+}
+
+/// Every block of a shared matrix factors its tile, so there are no more of them than can run at
+/// once. Their rounds take the shared memory that this leaves.
+template <class M, class Leaves>
+void deal_out(Leaves& leaves, Tiling& tiling, const Tuning& tuning, const Capacity& capacity) {
+  const Index resident = resident_blocks(kernel_for<M, Leaves>(), grid_for<M>(leaves, tiling));
+  leaves.deal_into(std::max<Index>(resident / tiling.tiles, 1) << tiling.log_systems);
+  tiling.groups = divide_up(leaves.bundles(), Index{1} << tiling.log_systems);
+  constexpr Index reserved_bytes = 1024;  // By the driver, for each block.
+  const Index blocks_each = divide_up(std::max<Index>(resident, 1), capacity.processors);
+  const Index room = capacity.shared_bytes / blocks_each - reserved_bytes;
+  const Index most = std::min<Index>(std::min(tuning.columns, tiling.parts), leaves.turns());
+  for (Tiling wider = tiling; Index{1} << ++wider.log_columns <= most;) {
+    if (grid_for<M>(leaves, wider).shared_bytes <= room) tiling = wider;
+  }
 }
 
 template <class M>
@@ -53,19 +82,13 @@ template <class M, class Leaves>
 Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* finished = nullptr) {
   using T = typename M::Value;
   constexpr bool has_shortcut = M::has_shortcut && Leaves::are_rows;
-  const auto kernel = solve_tiles<M, Leaves, sizes_of<M>.most_threads>;
+  const auto kernel = kernel_for<M, Leaves>();
   const Capacity capacity = capacity_for(kernel);
   Tuning tuning =
       tuning_of<M>(capacity, leaves.interleaved(), Leaves::are_rows ? job.on_trial : nullptr);
   if (job.periodic && tuning.ring_cluster > 0) tuning.cluster = tuning.ring_cluster;
   Tiling tiling = fit_tiling<M>(leaves, tuning, capacity);
-  const Index shared_bytes = shared_bytes_for<M, Leaves>(tiling);
-  if constexpr (M::shared) {
-    // Every block factors its tile, so there are no more of them than can run at once.
-    const Index groups = resident_blocks(kernel, tiling.threads(), shared_bytes) / tiling.tiles;
-    leaves.deal_into(std::max<Index>(groups, 1) << tiling.log_systems);
-    tiling.groups = divide_up(leaves.bundles(), Index{1} << tiling.log_systems);
-  }
+  if constexpr (M::shared) deal_out<M>(leaves, tiling, tuning, capacity);
   if (tiling.interleaved && !tiling.is_whole) {
     // A tile that waits for the next must leave it room to start.
     const Index most = std::clamp(capacity.processors / 2, 1, tuning.tiles_abreast);
@@ -75,7 +98,7 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
     return job.launches ? static_cast<T*>(job.workspace) + offset : nullptr;
   };
   const NodeArray<M> above{take(used), leaves.systems(), tiling.tiles};
-  const Index blocks = tiling.tiles * tiling.groups;
+  const Grid grid = grid_for<M>(leaves, tiling);
   Mailboxes<M> mail;
   const auto run = [&](Pass pass) {
     if (!job.launches) return;
@@ -83,7 +106,7 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
     Lookahead ahead =
         look_ahead(tiling, bytes_ahead / (Leaves::bytes_a_thread * tiling.threads()), Leaves::rows);
     if (pass == Pass::expand) ahead = {ahead.blocks, -ahead.rows, -ahead.systems};
-    launch(kernel, {blocks, tiling.threads(), shared_bytes, tiling.cluster()}, job.stream, leaves,
+    launch(kernel, grid, job.stream, leaves,
            Step<M>{pass, tiling, ahead, above, job.systems.zero_pivot, mail, finished});
   };
   if (tiling.is_whole) {
@@ -93,7 +116,7 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
   used += above.size();
   if constexpr (has_shortcut) {
     mail = {reinterpret_cast<typename Mailboxes<M>::Box*>(take(used)), above.systems, above.count,
-            blocks};
+            grid.blocks};
     used += mail.size();
     if (job.launches) fill_bytes(mail.boxes, unposted_byte, mail.size() * sizeof(T), job.stream);
   }
@@ -104,6 +127,32 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
   const Index total = run_level<Unshared>(nodes, job, used, finished);
   run(Pass::expand);
   return total;
+}
+
+/// A cluster is slower than the shortcut, but faster than the two passes that follow its failure.
+/// The host cannot wait to learn which it will be, so it launches both, and one returns at once.
+template <class M>
+Index run_with_guess(const BandedJob& job) {
+  using Leaves = RowLeaves<M, sizes_of<M>.rows>;
+  const Leaves leaves(job.systems);
+  const Capacity capacity = capacity_for(kernel_for<M, Leaves>());
+  Tuning tuning = tuning_of<M>(capacity, leaves.interleaved(), job.on_trial);
+  constexpr Index threads_to_repay_launches = 4096;  // For each processor.
+  if (tuning.probe_from_rows == 0 || leaves.n() < tuning.probe_from_rows ||
+      leaves.parts() * leaves.systems() < threads_to_repay_launches * capacity.processors ||
+      fit_tiling<M>(leaves, tuning, capacity).cluster() == 1) {
+    return run_level<M>(leaves, job, 0);
+  }
+  auto* const guess = static_cast<Guess*>(job.workspace);
+  if (job.launches) {
+    launch(probe_dominance<M>, {1, probe_threads}, job.stream, Rows<M>(job.systems), guess);
+    run_level<M>(leaves, job, 0, &guess->is_strong);
+  }
+  tuning.cluster = 1;
+  BandedJob without_cluster = job;
+  without_cluster.on_trial = &tuning;
+  return run_level<M>(leaves, without_cluster, divide_up(sizeof(Guess), sizeof(typename M::Value)),
+                      job.launches ? &guess->is_weak : nullptr);
 }
 
 /// For systems without corners. Returns the values of workspace that it uses.
@@ -128,6 +177,8 @@ Index run_kind(const BandedJob& job) {
   }
   if constexpr (M::shared)
     return run_level<M>(SharedLeaves<M, sizes_of<M>.rows>(systems), job, 0);
+  else if constexpr (M::has_shortcut)
+    return run_with_guess<M>(job);
   else
     return run_level<M>(RowLeaves<M, sizes_of<M>.rows>(systems), job, 0);
 }

@@ -24,11 +24,14 @@ class RowLeaves : public Rows<M> {
   static_assert(!Periodic || Count >= 2 * M::seam - 1, "a run must be able to lend rows");
   static constexpr Index bytes_a_thread = sizeof(T) * Count * arrays;
 
-  explicit RowLeaves(const solverbench_banded& given) : Base(given), packs_(this->is_aligned()) {}
+  explicit RowLeaves(const solverbench_banded& given)
+      : Base(given),
+        packs_(this->are_in_step()),
+        most_shift_(this->interleaved() || this->is_regular() ? 0 : a_pack - 1) {}
 
   Index parts() const { return divide_up(this->n(), Count); }
-  __host__ __device__ static int tree_start(const Tiling& /*tiling*/) { return 0; }
-  static int staged_values(const Tiling& tiling) {
+  static int tree_start(const Tiling& /*tiling*/) { return 0; }
+  int staged_values(const Tiling& tiling) const {
     return tiling.interleaved ? 0 : loaded * pitch(tiling) << tiling.log_systems;
   }
 
@@ -37,8 +40,12 @@ class RowLeaves : public Rows<M> {
     int rows;      ///< That those have from there on.
     int tile_rows, parts;
     int first, count;  ///< The thread's own run among the tile's rows.
+    int staged_first;  ///< Where that lies in a staged array.
 
     __device__ int interior() const { return count - M::seam; }
+    __device__ bool has_row(int i) const {
+      return i < (Periodic ? min(rows - first, count) : rows - first);
+    }
   };
 
   __device__ __forceinline__ Span locate(const Tiling& tiling, const Place& place) const {
@@ -46,12 +53,17 @@ class RowLeaves : public Rows<M> {
     const Run<Index> tile = cut<Index>(place.tile, tiling.parts * Count, this->n());
     const auto tile_rows = static_cast<int>(tile.count);
     const Run<int> own = cut(place.part, Count, tile_rows);
+    // Interleaved rows are nobody else's concern, and go by thread to lie in different banks.
+    const int staged_first = M::shared && tiling.interleaved
+                                 ? static_cast<int>(threadIdx.x) * Count
+                                 : place.system * pitch(tiling) + own.first;
     return {this->moved(this->first_row_of(bundle), tile.first),
             place.is_active && bundle < this->bundles() ? this->rows_from(tile.first) : 0,
             tile_rows,
             Periodic ? (tile_rows + Count - 1) / Count : tiling.parts,
             own.first,
-            own.count};
+            own.count,
+            M::shared ? computed_now(staged_first) : staged_first};
   }
 
   __device__ __forceinline__ void load(Leaf& leaf, const Tiling& tiling, const Place& place,
@@ -61,19 +73,20 @@ class RowLeaves : public Rows<M> {
     if (tiling.interleaved) {
       this->read(given, this->moved(span.start, first), span.rows - first);
     } else {
-      for_each_pack(tiling, place, span, [&](auto pack, int row) {
+      const int shift = shift_of(this->input(span.start, 0));
+      for_each_move<false>(tiling, place, span, shift, [&](auto pack, int row) {
         using Moved = decltype(pack);
 #pragma unroll
         for (int k = 0; k < loaded; ++k) {
-          start_copy(reinterpret_cast<Moved*>(staged(tiling, place, k) + row),
+          start_copy(reinterpret_cast<Moved*>(staged(tiling, place, k) + shift + row),
                      reinterpret_cast<const Moved*>(this->input(span.start, k) + row), M::shared);
         }
       });
       finish_copies();
 #pragma unroll
       for (int k = 0; k < loaded; ++k) {
-        const T* run =
-            computed_now(place.is_active ? staged(tiling, place, k) + first : shared_memory<T>());
+        const T* run = computed_now(place.is_active ? staged(tiling, place, k) + shift + first
+                                                    : shared_memory<T>());
 #pragma unroll
         for (int i = 0; i < Count; ++i) given[i][k] = run[i];
       }
@@ -85,28 +98,37 @@ class RowLeaves : public Rows<M> {
 
   __device__ __forceinline__ void store(const Leaf& leaf, const Tiling& tiling, const Place& place,
                                         const Span& span) const {
-    const int first = span.first;
-    const int end = Periodic ? min(first + span.count, span.rows) : span.rows;
-    if (tiling.interleaved) {
-      Cursor at = this->moved(span.start, first);
+    if (tiling.interleaved) return store_directly(leaf, span);
+    __syncthreads();  // The tree lies where x is staged.
+    stage(leaf, tiling, place, span, 0);
+    __syncthreads();
+    store_staged(tiling, place, span, 0);
+  }
+
+  __device__ __forceinline__ void store_directly(const Leaf& leaf, const Span& span) const {
+    Cursor at = this->moved(span.start, span.first);
 #pragma unroll
-      for (int i = 0; i < Count; ++i, at = this->moved(at, 1)) {
-        if (first + i < end) *this->output(at) = leaf.x[M::width + i];
-      }
-      return;
+    for (int i = 0; i < Count; ++i, at = this->moved(at, 1)) {
+      if (span.has_row(i)) *this->output(at) = leaf.x[M::width + i];
     }
-    // Unless the matrix is shared, the tree lies where x is staged.
-    if (!M::shared) __syncthreads();
+  }
+
+  __device__ __forceinline__ void stage(const Leaf& leaf, const Tiling& tiling, const Place& place,
+                                        const Span& span, int array) const {
+    T* const run = staged_run(tiling, span, array);
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
-      if (Periodic ? first + i < end : place.is_active)
-        staged(tiling, place, 0)[first + i] = leaf.x[M::width + i];
+      if (Periodic ? span.has_row(i) : place.is_active) run[i] = leaf.x[M::width + i];
     }
-    __syncthreads();
-    for_each_pack(tiling, place, span, [&](auto pack, int row) {
+  }
+
+  __device__ __forceinline__ void store_staged(const Tiling& tiling, const Place& place,
+                                               const Span& span, int array) const {
+    T* const x = this->output(span.start);
+    const T* const from = computed_now(staged(tiling, place, array) + shift_of(x));
+    for_each_move<M::shared>(tiling, place, span, shift_of(x), [&](auto pack, int row) {
       using Moved = decltype(pack);
-      *reinterpret_cast<Moved*>(this->output(span.start) + row) =
-          *reinterpret_cast<const Moved*>(staged(tiling, place, 0) + row);
+      *reinterpret_cast<Moved*>(x + row) = *reinterpret_cast<const Moved*>(from + row);
     });
   }
 
@@ -132,32 +154,46 @@ class RowLeaves : public Rows<M> {
  protected:
   static constexpr int a_pack = 16 / sizeof(T);
 
-  /// Calls `visit(Pack{}, row)` for this thread's share of moving its system's rows.
-  template <class Visit>
-  __device__ __forceinline__ void for_each_pack(const Tiling& tiling, const Place& place,
-                                                const Span& span, Visit visit) const {
-    const int end = min(span.rows, span.tile_rows);
-    const auto move = [&](auto pack) {
-      constexpr int size = sizeof pack / sizeof(T);
-      // A shared matrix leaves too few warps to hide a loop's branches, and too few registers for
-      // the compiler to keep every address from one right-hand side to the next.
-      const int step = M::shared ? computed_now(tiling.parts * size) : tiling.parts * size;
-      int row = place.part * size;
-#pragma unroll(M::shared ? Count : 1)
-      for (int done = 0; M::shared ? done < Count : row < end; done += size, row += step) {
-        if (row < end) visit(pack, row);
-      }
-    };
-    a_pack > 1 && packs_ ? move(Pack<T, a_pack>{}) : move(Pack<T, 1>{});
+  /// Rows are staged that far along, so that they lie within 16 bytes as they do in the array.
+  __device__ int shift_of(const T* first_row) const {
+    return static_cast<int>(reinterpret_cast<std::uintptr_t>(first_row) / sizeof(T)) & most_shift_;
+  }
+
+  /// Calls `visit(Pack{}, row)` for this thread's share of moving its system's rows. Those before
+  /// the first boundary of 16 bytes, and after the last, go singly.
+  template <bool Unrolled, class Visit>
+  __device__ __forceinline__ void for_each_move(const Tiling& tiling, const Place& place,
+                                                const Span& span, int shift, Visit visit) const {
+    const int rows = min(span.rows, span.tile_rows);
+    const int start = packs_ ? min(rows, -shift & (a_pack - 1)) : rows;
+    const int packed = (rows - start) & -a_pack;
+    const int end = start + packed;
+    // A shared matrix leaves too few warps to hide a loop's branches, and too few registers for
+    // the compiler to keep every address from one right-hand side to the next.
+    const int step = Unrolled ? computed_now(tiling.parts * a_pack) : tiling.parts * a_pack;
+    int row = start + place.part * a_pack;
+#pragma unroll(Unrolled ? Count : 1)
+    for (int done = 0; Unrolled ? done < Count : row < end; done += a_pack, row += step) {
+      if (row < end) visit(Pack<T, a_pack>{}, row);
+    }
+#pragma unroll 1
+    for (int single = place.part; single < rows - packed; single += tiling.parts)
+      visit(Pack<T, 1>{}, single < start ? single : single + packed);
   }
 
   /// From one system's staged rows to the next's.
-  __host__ __device__ static int pitch(const Tiling& tiling) {
-    return (tiling.parts * Count + a_pack - 1) & -a_pack;
+  __host__ __device__ int pitch(const Tiling& tiling) const {
+    return (tiling.parts * Count + most_shift_ + a_pack - 1) & -a_pack;
   }
 
-  __device__ static T* staged(const Tiling& tiling, const Place& place, int k) {
-    return shared_memory<T>() + ((k << tiling.log_systems) + place.system) * pitch(tiling);
+  __device__ T* staged(const Tiling& tiling, const Place& place, int array) const {
+    return shared_memory<T>() + ((array << tiling.log_systems) + place.system) * pitch(tiling);
+  }
+
+  /// The thread's own rows of b or x.
+  __device__ T* staged_run(const Tiling& tiling, const Span& span, int array) const {
+    return computed_now(shared_memory<T>() + (array * pitch(tiling) << tiling.log_systems) +
+                        span.staged_first + shift_of(this->output(span.start)));
   }
 
  private:
@@ -178,6 +214,7 @@ class RowLeaves : public Rows<M> {
   }
 
   bool packs_;
+  int most_shift_;  // It must not depend on the addresses, which a query for the workspace lacks.
 };
 
 }  // namespace solverbench::kernels

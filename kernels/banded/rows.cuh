@@ -29,18 +29,27 @@ class Rows {
     bundles_ = divide_up(in_.inner, turns_);
   }
 
-  __device__ Index turns() const { return M::shared ? turns_ : 1; }
+  __host__ __device__ Index turns() const { return M::shared ? turns_ : 1; }
   __host__ __device__ Index n() const { return in_.n; }
   __host__ __device__ Index bundles() const { return bundles_ * in_.outer; }
   Index systems() const { return in_.inner * in_.outer; }
   bool interleaved() const { return in_.matrix.row != sizeof(T) || in_.vectors.row != sizeof(T); }
 
-  /// Whether each system, if contiguous, begins and ends on a boundary of 16 bytes.
-  bool is_aligned() const {
-    auto bits = static_cast<std::uintptr_t>(in_.n * sizeof(T));
+  /// Whether each system, if contiguous, is a whole number of 16 bytes long and from the next.
+  bool is_regular() const {
+    const Index strides =
+        in_.matrix.inner | in_.matrix.outer | in_.vectors.inner | in_.vectors.outer;
+    return (in_.n * Index{sizeof(T)} | strides) % 16 == 0;
+  }
+
+  /// Whether the arrays begin on a boundary of 16 bytes, and those that are moved together meet the
+  /// later ones at the same rows.
+  bool are_in_step() const {
+    std::uintptr_t bits = reinterpret_cast<std::uintptr_t>(in_.b);
+    bits |= reinterpret_cast<std::uintptr_t>(in_.x);
     for (int k = 0; k < diagonals; ++k) bits |= reinterpret_cast<std::uintptr_t>(in_.diagonals[k]);
-    bits |= reinterpret_cast<std::uintptr_t>(in_.b) | reinterpret_cast<std::uintptr_t>(in_.x);
-    bits |= in_.matrix.inner | in_.matrix.outer | in_.vectors.inner | in_.vectors.outer;
+    if (!M::shared)
+      bits |= (in_.matrix.inner ^ in_.vectors.inner) | (in_.matrix.outer ^ in_.vectors.outer);
     return bits % 16 == 0;
   }
 
@@ -69,7 +78,9 @@ class Rows {
             at.vectors + rows * in_.vectors.row + systems * in_.vectors.inner};
   }
 
-  __device__ __forceinline__ Cursor next_turn(Cursor at) const { return moved(at, 0, bundles_); }
+  __device__ __forceinline__ Cursor turns_later(Cursor at, Index turns) const {
+    return moved(at, 0, turns * bundles_);
+  }
 
   __device__ __forceinline__ const T* input(const Cursor& at, int k) const {
     const void* array = k < diagonals ? in_.diagonals[k] : in_.b;

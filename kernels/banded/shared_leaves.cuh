@@ -1,5 +1,5 @@
 // The leaves of a shared matrix. A thread loads its rows once, and then the right-hand sides that
-// fall to it, each while it solves the one before.
+// fall to it, a round of them while it solves the round before.
 #pragma once
 
 #include "kernels/banded/row_leaves.cuh"
@@ -16,9 +16,9 @@ class SharedLeaves : public RowLeaves<M, Count> {
   using typename Base::Span;
   using typename Base::T;
 
-  /// x leaves through one staged array and b arrives through another, so the tree lies after them.
-  __host__ __device__ static int tree_start(const Tiling& tiling) {
-    return 2 * Base::pitch(tiling) << tiling.log_systems;
+  /// The tree lies after the staged arrays of two rounds. In each, b gives way to x.
+  __host__ __device__ int tree_start(const Tiling& tiling) const {
+    return 2 * this->pitch(tiling) << (tiling.log_systems + tiling.log_columns);
   }
 
   /// What pivoting has multiplied each row by.
@@ -34,40 +34,60 @@ class SharedLeaves : public RowLeaves<M, Count> {
     return scales;
   }
 
-  __device__ __forceinline__ Span next(Span span, bool exists) const {
-    span.start = this->next_turn(span.start);
-    if (!exists) span.rows = 0;
-    return span;
+  /// Calls `visit(span, column, array)` for each right-hand side of the round that begins at
+  /// `turn`. The thread's own bundle has `own_turns`, and any later span is empty.
+  template <class Visit>
+  __device__ __forceinline__ void for_each_column(const Tiling& tiling, Span span, Index turn,
+                                                  Index own_turns, Visit visit) const {
+    const int columns = 1 << tiling.log_columns;
+    const auto count = static_cast<int>(min(this->turns() - turn, Index{columns}));
+    const auto own_count = static_cast<int>(min(own_turns - turn, Index{columns}));
+    const int first_array = static_cast<int>(turn) & columns;
+    span.start = this->turns_later(span.start, turn);
+#pragma unroll 1
+    for (int column = 0; column < count; ++column, span.start = this->turns_later(span.start, 1)) {
+      if (column >= own_count) span.rows = 0;
+      visit(span, column, first_array + column);
+    }
   }
 
   __device__ __forceinline__ void request(const Tiling& tiling, const Place& place,
-                                          const Span& span) const {
+                                          const Span& span, int array) const {
     if (!tiling.interleaved) {
-      this->for_each_pack(tiling, place, span, [&](auto pack, int row) {
+      const T* const b = this->input(span.start, Base::diagonals);
+      const int shift = this->shift_of(this->output(span.start));
+      T* const to = computed_now(this->staged(tiling, place, array) + shift);
+      this->template for_each_move<true>(tiling, place, span, shift, [&](auto pack, int row) {
         using Moved = decltype(pack);
-        start_copy(reinterpret_cast<Moved*>(Base::staged(tiling, place, 1) + row),
-                   reinterpret_cast<const Moved*>(this->input(span.start, Base::diagonals) + row),
+        start_copy(reinterpret_cast<Moved*>(to + row), reinterpret_cast<const Moved*>(b + row),
                    false);
       });
       return;
     }
-    const int first = place.part * Count;
-    auto at = this->moved(span.start, first);
+    T* const run = this->staged_run(tiling, span, array);
+    auto at = this->moved(span.start, span.first);
 #pragma unroll 1
-    for (int row = first; row < min(span.rows, first + Count); ++row, at = this->moved(at, 1))
-      start_copy(Base::staged(tiling, place, 1) + row, this->input(at, Base::diagonals), false);
+    for (int i = 0; i < min(span.rows - span.first, Count); ++i, at = this->moved(at, 1))
+      start_copy(run + i, this->input(at, Base::diagonals), false);
   }
 
-  /// Waits for the last request. The next may follow at once.
-  __device__ __forceinline__ void receive(Leaf& leaf, const Scales& scales, const Tiling& tiling,
-                                          const Place& place, const Span& span) const {
-    finish_copies();
-    const int first = place.part * Count;
-    const T* run = Base::staged(tiling, place, 1) + first;
-    const int left = span.rows - first;
+  /// Takes a staged b through the leaf's factors. What `resume` needs is left in its place.
+  __device__ __forceinline__ void replay(Leaf& leaf, const Scales& scales, const Tiling& tiling,
+                                         const Span& span, int array) const {
+    T* const run = this->staged_run(tiling, span, array);
 #pragma unroll
-    for (int i = 0; i < Count; ++i) leaf.side[i] = i < left ? run[i] * scales.of_row[i] : T{};
-    __syncthreads();
+    for (int i = 0; i < Count; ++i)
+      leaf.side[i] = span.has_row(i) ? run[i] * scales.of_row[i] : T{};
+    leaf.replay();
+#pragma unroll
+    for (int i = M::width; i < Count - M::width; ++i) run[i] = leaf.side[i];
+  }
+
+  __device__ __forceinline__ void resume(Leaf& leaf, const Tiling& tiling, const Span& span,
+                                         int array) const {
+    const T* const run = this->staged_run(tiling, span, array);
+#pragma unroll
+    for (int i = M::width; i < Count - M::width; ++i) leaf.side[i] = run[i];
   }
 };
 

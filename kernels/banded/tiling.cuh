@@ -19,6 +19,7 @@ struct Tiling {
   /// Blocks go through that many groups, then along their tiles, and then on to the next groups.
   /// Those that run together should read neighbouring memory, and a tile may wait for the next.
   Index abreast = 1;
+  int log_columns = 0;  ///< Of the right-hand sides of a shared matrix that make a round.
 
   int threads() const {
     return static_cast<int>(divide_up(parts << log_systems, warp_size)) * warp_size;
@@ -32,10 +33,11 @@ inline Tiling choose_tiling(Index parts, Index systems, bool interleaved, int va
                             const Tuning& tuning, int most, bool has_clusters) {
   const int filled = std::min(most, tuning.filled_threads);
   // A row of an interleaved tile is `segment` neighbouring bytes.
-  const auto cut = [&](int segment, int threads) {
+  const auto cut = [&](int segment, int threads, int least_systems = 1) {
     int log_systems = 0;
     while ((Index{1} << log_systems) < systems &&
            (parts << (log_systems + 1) <= std::min(filled, threads) ||
+            (1 << log_systems < least_systems && threads % (8 << log_systems) == 0) ||
             (interleaved && value_bytes << log_systems < segment && threads >> log_systems >= 4))) {
       ++log_systems;
     }
@@ -62,16 +64,18 @@ inline Tiling choose_tiling(Index parts, Index systems, bool interleaved, int va
   constexpr int line = 128;
   // A large block has its processor to itself, and memory idles while it merges. Contiguous rows do
   // better in a cluster of small ones.
-  const int cluster = has_clusters ? tuning.cluster : 1;
+  const bool is_shallow = tuning.long_systems > 1 && systems >= tuning.long_systems;
+  const int cluster = has_clusters && !is_shallow ? tuning.cluster : 1;
   for (const auto& [threads, blocks] :
        {std::pair(tuning.lone_threads, 1), std::pair(tuning.cluster_threads, cluster),
         std::pair(128, cluster), std::pair(has_clusters ? tuning.lone_threads : most, 1)}) {
     for (int segment = line; segment >= tuning.least_row_bytes; segment /= 2) {
       const Tiling tiling = cut(segment, std::min(most, threads));
-      if (tiling.tiles <= blocks) return tiling;
+      // Each pair of a cluster's roots needs a thread to merge it.
+      if (tiling.tiles <= std::min(blocks, 2 * tiling.parts)) return tiling;
     }
   }
-  Tiling tiling = cut(line, std::min(most, tuning.long_threads));
+  Tiling tiling = cut(line, std::min(most, tuning.long_threads), tuning.long_systems);
   tiling.is_whole = tiling.tiles == 1;
   return tiling;
 }

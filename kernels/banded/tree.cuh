@@ -11,17 +11,42 @@ class Tree {
  public:
   using T = typename M::Value;
 
-  /// For 2^`log_systems` systems of `parts` nodes each.
-  __host__ __device__ Tree(T* memory, int parts, int log_systems)
-      : memory_(memory), parts_(parts), log_systems_(log_systems) {}
+  /// For 2^`log_systems` systems of `parts` nodes each. With a shared matrix, each node has room
+  /// for 2^`log_columns` right-hand sides.
+  __host__ __device__ Tree(T* memory, int parts, int log_systems, int log_columns)
+      : memory_(memory), parts_(parts), log_systems_(log_systems), log_columns_(log_columns) {}
 
   __host__ __device__ int size() const { return start_of((parts_ + 1) << log_systems_); }
 
+  /// The next tree in memory, with the same systems for each thread.
+  __device__ Tree next(int parts) const {
+    Tree tree = *this;
+    tree.memory_ += size();
+    tree.parts_ = parts;
+    return tree;
+  }
+
+  /// The same nodes, with one of those right-hand sides.
+  __device__ Tree for_column(int column) const {
+    Tree tree = *this;
+    tree.sides_ = Node<M>::fields + column * M::seam;
+    return tree;
+  }
+
+  /// The same nodes, with the threads spread over all those right-hand sides. A level's latency is
+  /// then paid once for them all.
+  __device__ Tree across_columns() const {
+    Tree tree = for_column(column());
+    tree.log_spread_ = log_columns_;
+    return tree;
+  }
+
   __device__ Node<M> at(int system, int part) const {
-    return {memory_ + start_of((part << log_systems_) + system)};
+    return {memory_ + start_of((part << log_systems_) + system), 1, sides_};
   }
 
   __device__ __forceinline__ void merge_to_roots() const {
+    if (parts_ == 1) __syncthreads();  // A lone node need not be that of its root's thread.
     for_each_merge([&](const Node<M>& left, const Node<M>& right, bool is_last) {
       Merge panel;
       left.load(panel, 0);
@@ -50,8 +75,14 @@ class Tree {
   /// The threads that hold a root, each that of `system()`.
   __device__ bool holds_root() const { return pair() == 0; }
   __device__ int system() const { return threadIdx.x & ((1 << log_systems_) - 1); }
-  /// A thread's number among those of its `system()`.
-  __device__ int pair() const { return threadIdx.x >> log_systems_; }
+  __device__ int column() const { return threadIdx.x >> log_systems_ & ((1 << log_columns_) - 1); }
+  /// A thread's number among the `pairs()` of its `system()`. Any left over get one that is too
+  /// large.
+  __device__ int pair() const {
+    const int number = threadIdx.x >> (log_systems_ + log_spread_);
+    return log_spread_ == 0 || number < pairs() ? number : 1 << 10;
+  }
+  __device__ int pairs() const { return blockDim.x >> (log_systems_ + log_spread_); }
   __device__ Node<M> root() const { return at(system(), 0); }
   /// After a system's last node, for its last seam.
   __device__ Node<M> end() const { return at(system(), parts_); }
@@ -94,7 +125,7 @@ class Tree {
   __device__ __forceinline__ void expand_from_roots() const {
     __syncthreads();
     for (int span = parts_ > 1 ? 1 << (31 - __clz(parts_ - 1)) : 0; span > 0; span /= 2) {
-      if (const int left = 2 * span * pair(); left + span < parts_) {
+      for_each_pair(span, [&](int left) {
         const Node<M> middle = at(system(), left + span);
         Merge panel;
         middle.load_pivot_coefficients(panel);
@@ -103,7 +134,7 @@ class Tree {
         at(system(), min(left + 2 * span, parts_)).load_seam(panel, 2 * M::seam);
         panel.expand();
         middle.store_seam(panel, M::seam);
-      }
+      });
       __syncthreads();
     }
   }
@@ -111,13 +142,24 @@ class Tree {
  private:
   using Merge = Panel<M, M::seam>;
 
-  /// The threads that are at work stay neighbours, so that whole warps rest.
+  /// Calls `visit(left)` for this thread's share of the pairs of nodes that are `span` apart. The
+  /// threads that are at work stay neighbours, so that whole warps rest.
+  template <class Visit>
+  __device__ __forceinline__ void for_each_pair(int span, Visit visit) const {
+#pragma unroll 1
+    for (int left = 2 * span * pair(); left + span < parts_; left += 2 * span * pairs()) {
+      visit(left);
+      if (log_spread_ == 0) break;
+    }
+  }
+
   template <class Visit>
   __device__ __forceinline__ void for_each_merge(Visit visit) const {
     for (int span = 1; span < parts_; span *= 2) {
       __syncthreads();
-      if (const int left = 2 * span * pair(); left + span < parts_)
+      for_each_pair(span, [&](int left) {
         visit(at(system(), left), at(system(), left + span), 2 * span >= parts_);
+      });
     }
   }
 
@@ -143,12 +185,14 @@ class Tree {
   }
 
   /// An odd size, and a gap for each row of banks, put the nodes of a level in different banks.
-  __host__ __device__ static int start_of(unsigned slot) {
-    return (slot + slot / unsigned{128 / sizeof(T)}) * (Node<M>::fields | 1);
+  __host__ __device__ int start_of(unsigned slot) const {
+    const int fields = Node<M>::fields + (M::shared ? M::seam << log_columns_ : 0);
+    return (slot + slot / unsigned{128 / sizeof(T)}) * (fields | 1);
   }
 
   T* memory_;
-  int parts_, log_systems_;
+  int parts_, log_systems_, log_columns_;
+  int sides_ = 0, log_spread_ = 0;
 };
 
 }  // namespace solverbench::kernels

@@ -49,6 +49,14 @@ struct Tuning {
   int march_from_systems = 0, march_up_to_rows = 0;
   /// In place of `cluster` for periodic systems, which gain less by the shortcut; 0 for the same.
   int ring_cluster = 0;
+  /// The systems that share a tile of `long_threads`. More make its tree shallower, and a batch
+  /// that has that many then takes no cluster.
+  int long_systems = 1;
+  /// The most right-hand sides of a shared matrix that pass through the tree together.
+  int columns = 4;
+  /// Systems of that many rows that would take a cluster try the shortcut instead, if a sample of
+  /// their rows is strongly dominant. 0 is never.
+  int probe_from_rows = 0;
 };
 
 struct SizesRow {

@@ -73,6 +73,14 @@ def test_the_shortcut_for_long_systems_is_taken_only_where_it_holds(bench):
     assert [case["status"] for case in run.cases] == ["pass"] * 60
 
 
+def test_every_type_shares_a_matrix_in_clusters_of_small_tiles(bench):
+    built("emulated-kernel-tests")
+    shapes = ("--matrix=dominant", "--n=256,700", "--batch=1", "--rhs=35")
+    solvers = "--filter=^g[tp]sv/emulated_(stable_)?interleaved"
+    run = bench.run(plugin("emulated"), "--suite=validate", solvers, *shapes)
+    assert [case["status"] for case in run.cases] == ["pass"] * 32
+
+
 def test_kept_factors_that_amplify_leave_a_small_residual(bench):
     built("emulated-kernel-tests")
     flags = ("--filter=emulated_factored", "--matrix=dorr", "--n=300,512", "--type=f32,f64")

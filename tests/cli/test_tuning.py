@@ -13,7 +13,7 @@ import math
 rows = 13 if "SIZES 13" in HEADER else 9
 print(120, rows, 256, 8, 4)
 for _ in range(2):
-    print(128, 256, 1, 128, 128, 1, 64, 16, 0, 32, 0, flush=True)
+    print(128, 256, 1, 128, 128, 1, 64, 16, 0, 32, 0, 1, 4, 0, flush=True)
 for line in open(0):
     interleaved, _, n, _, lone, cluster, *_ = map(int, line.split())
     time = 2 + abs(math.log(lone / (96 if interleaved else 384)))
@@ -34,7 +34,7 @@ constexpr SizesRow sizes[]{{{}}};
 constexpr TuningRow rows[]{{{}}};
 constexpr Sizes found = sizes[0].sizes;
 constexpr TuningRow row = rows[0];
-static_assert(sizeof(Tuning) == 11 * sizeof(int), "FIELDS must name each field");
+static_assert(sizeof(Tuning) == 14 * sizeof(int), "FIELDS must name each field");
 static_assert(found.rows == 13 && found.march_rows == 8 && found.staged_panels == 4);
 static_assert(row.architecture == 120);
 static_assert(row.kind == Kind{{5, Pivots::yes, Matrix::own, Type::f64}});

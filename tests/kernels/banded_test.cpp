@@ -14,6 +14,7 @@ using Vector = std::vector<double>;
 struct Band {
   int lower, upper;
   bool periodic = false;
+  bool is_weak = false;  ///< Each diagonal entry is only a tenth larger than the rest of its row.
 };
 
 constexpr double outside = 777;
@@ -39,6 +40,7 @@ struct Systems {
     };
     for (int k = -band.lower; k <= band.upper; ++k)
       diagonals.push_back(draw(k == 0 ? band.lower + band.upper + 2 : 0));
+    if (band.is_weak) weaken(diagonals[band.lower]);
     const Vector drawn = draw(0);
     x = b = Vector(size, outside);
     for (int64_t item = 0; item < n * inner * outer; ++item) {
@@ -54,6 +56,15 @@ struct Systems {
           entry = NAN;
         }
       }
+    }
+  }
+
+  void weaken(Vector& main) const {
+    for (size_t at = 0; at < main.size(); ++at) {
+      double others = 0;
+      for (const Vector& diagonal : diagonals)
+        others += &diagonal == &main ? 0 : std::abs(diagonal[at]);
+      main[at] = 1.1 * others;
     }
   }
 };
@@ -216,6 +227,44 @@ TEST_F(BandedKernels, ShareAMatrixAmongMoreColumnsThanRunAtOnce) {
     expect_every_method_to_solve(Layout::along_y(count, n, 2), true);
   }
   expect_every_method_to_solve(Layout::strided(9001, count / 10), true);
+}
+
+TEST_F(BandedKernels, ShareAMatrixInAClusterForSeveralRounds) {
+  constexpr int64_t count = ON_GPU ? 1009 : 11;
+  expect_every_method_to_solve(Layout::strided(4501, count), true);
+  expect_every_method_to_solve(Layout::interleaved(701, 7 * count), true);
+}
+
+TEST_F(BandedKernels, SolveWhereverBAndXBeginWithinSixteenBytes) {
+  const Layout layout = Layout::strided(77, 9);
+  for (const bool one_matrix : {false, true}) {
+    const Systems systems(layout, {1, 1}, one_matrix);
+    const std::vector<DeviceArray<double>> a(systems.diagonals.begin(), systems.diagonals.end());
+    Banded<double> solver(layout, a[0].data(), a[1].data(), a[2].data());
+    if (one_matrix) solver.with_one_matrix();
+    const auto placed = [](Vector values, int offset) {
+      values.insert(values.begin(), offset, outside);
+      values.push_back(outside);
+      return values;
+    };
+    for (const int offsets : {0, 1, 2, 3}) {
+      const int of_b = offsets % 2, of_x = offsets / 2;
+      const DeviceArray b(placed(systems.b, of_b)), x(placed(systems.b, of_x));
+      solver.solve(b.data() + of_b, x.data() + of_x, nullptr, 0);
+      EXPECT_LT(largest_difference(x.values(), placed(systems.x, of_x)), 1e-13) << offsets;
+    }
+  }
+}
+
+TEST_F(BandedKernels, SolveALargeBatchWhicheverMethodItsRowsSuggest) {
+  const Layout layout = Layout::interleaved(3001, ON_GPU ? 2001 : 61);
+  for (const bool is_weak : {false, true})
+    expect_to_solve(layout, {.lower = 1, .upper = 1, .is_weak = is_weak}, false);
+}
+
+TEST_F(BandedKernels, SolveLongSystemsThatShareTheirTiles) {
+  for (const bool periodic : {false, true})
+    expect_to_solve(Layout::strided(3001, 35), {2, 2, periodic}, false);
 }
 
 TEST_F(BandedKernels, ReportASharedZeroPivotForEveryColumn) {

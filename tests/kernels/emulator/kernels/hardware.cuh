@@ -65,7 +65,7 @@ Capacity capacity_for(Kernel /*kernel*/) {
 }
 
 template <class Kernel>
-Index resident_blocks(Kernel /*kernel*/, int /*threads*/, Index /*shared_bytes*/ = 0) {
+Index resident_blocks(Kernel /*kernel*/, const Grid& /*grid*/) {
   return 4;
 }
 
