@@ -13,7 +13,7 @@ NOT_TUNED_ON = {
     ("factor_3d", "lower"),
     ("filled_ilu_3d", "lower"),
     ("three_unknowns", "lower"),
-    ("red_black", "lower"),
+    ("red_black", "upper"),
     ("full_band", "upper"),
     ("nearly_diagonal", "lower"),
     ("power_law", "lower"),

@@ -92,7 +92,7 @@ Rows large_triangles() {
       {"factor_3d", 32 * 32 * 32, lower},
       {"filled_ilu_3d", 90 * 90 * 90, lower},
       {"three_unknowns", 3 * 40 * 40 * 40, lower},
-      {"red_black", 125 * 125 * 125, lower},
+      {"red_black", 110 * 110 * 110, upper},
       {"full_band", 20'000, upper},
       {"nearly_diagonal", 2'000'000, lower},
       {"power_law", 500'000, lower},
@@ -105,6 +105,7 @@ Rows large_triangles() {
       {"full_stencil", 80 * 80 * 80, lower},
       {"eight_colours", 80 * 80 * 80, lower},
       {"cuthill_mckee", 100 * 100 * 100, lower},
+      {"red_black", 125 * 125 * 125, lower},
       {"dense_blocks", 400'000, lower},
       {"bordered", 100'000, lower}};
   Rows rows;
