@@ -96,6 +96,7 @@ std::unique_ptr<solverbench_analysis> analyze(const solverbench_triangle& in, vo
   download(&tally, graph.tally, sizeof tally, stream);
   if (tally.gave_up != 0) throw Failure{timed_out};
   out.chunks = tally.chunks;
+  out.levels = tally.levels;
   out.largest_chunk = tally.largest_chunk;
   order_rows(graph, out.depth, tally.chunks, stream);
 

@@ -39,7 +39,7 @@ struct Tally {
 
 /// Device arrays. Lanes are counted in 32 bits, as the entries are.
 struct Schedule {
-  Index n, lanes, tasks, chunks;
+  Index n, lanes, tasks, chunks, levels;
   int largest_chunk;  ///< In rows.
   int depth;          ///< The entries of a lane: 2 or 4.
   bool is_lower;

@@ -33,20 +33,29 @@ void update(const solverbench_analysis& analysis, const T* values, void* stream)
 template <class T>
 constexpr int columns_in_group = std::min(4, sector / static_cast<int>(sizeof(T)));
 
+/// A group moves fewer bytes for each column, but a level takes it up to twice as long. So it pays
+/// only if it is more than half full, and the columns would otherwise crowd the GPU.
+template <class T>
+bool groups_pay(const Schedule& in, Index columns) {
+  const Index level_lanes = std::max<Index>(in.lanes / in.levels, triangle_tuning.threads);
+  const Index processors = capacity_for(sweep_chunks<T, 2, 1, true>).processors;
+  return 2 * columns > columns_in_group<T> &&
+         level_lanes * columns > triangle_tuning.uncrowded_lanes * processors;
+}
+
 /// The workspace is the last ticket, padded to a sector, and then the unknowns.
 template <class T>
-Index bytes_to_clear(Index n, Index columns) {
-  const Index group = columns == 1 ? 1 : columns_in_group<T>;
+Index bytes_to_clear(Index n, Index columns, Index group) {
   return sector + n * divide_up(columns, group) * group * Index{sizeof(T)};
 }
 
-template <class T, int Columns>
+template <class T, int Columns, bool IsLone = false>
 void solve(const Schedule& in, const T* b, T* x, Index columns, Index stride, void* workspace,
            void* stream) {
   using Unknown = Flagged<T, Columns>;
   char* const start =
       static_cast<char*>(workspace) + -reinterpret_cast<std::uintptr_t>(workspace) % sector;
-  fill_bytes(start, unposted_byte, bytes_to_clear<T>(in.n, columns), stream);
+  fill_bytes(start, unposted_byte, bytes_to_clear<T>(in.n, columns, Columns), stream);
   const Vectors<T, Columns> vectors{b,
                                     x,
                                     columns,
@@ -56,7 +65,7 @@ void solve(const Schedule& in, const T* b, T* x, Index columns, Index stride, vo
                                     reinterpret_cast<int*>(start)};
   const auto threads =
       static_cast<int>(std::min<Index>(triangle_tuning.threads, in.tasks * warp_size));
-  launch(in.depth == 2 ? sweep_chunks<T, 2, Columns> : sweep_chunks<T, 4, Columns>,
+  launch(in.depth == 2 ? sweep_chunks<T, 2, Columns, IsLone> : sweep_chunks<T, 4, Columns, IsLone>,
          {in.chunks * vectors.groups, threads, (in.largest_chunk + 1) * Index{sizeof(Unknown)}},
          stream, in, vectors);
 }
@@ -65,7 +74,9 @@ size_t workspace_bytes(const solverbench_analysis* analysis, Index columns) {
   require_argument(analysis != nullptr && columns >= 0 && columns < Index{1} << 27);
   size_t bytes = 0;
   with_type(analysis->triangle.type, [&](auto value) {
-    bytes = sector + bytes_to_clear<decltype(value)>(analysis->schedule.n, columns);
+    using T = decltype(value);
+    const Index group = columns == 1 ? 1 : columns_in_group<T>;
+    bytes = sector + bytes_to_clear<T>(analysis->schedule.n, columns, group);
   });
   return columns == 0 ? 0 : bytes;
 }
@@ -106,10 +117,11 @@ int solverbench_triangle_solve(const solverbench_analysis* analysis, const void*
       for (const void* array :
            {b, static_cast<const void*>(x), static_cast<const void*>(workspace)})
         require_aligned(array, sizeof(T));
-      (columns == 1 ? solve<T, 1> : solve<T, columns_in_group<T>>)(analysis->schedule,
-                                                                   static_cast<const T*>(b),
-                                                                   static_cast<T*>(x), columns,
-                                                                   stride, workspace, stream);
+      const Schedule& in = analysis->schedule;
+      const auto method = columns == 1                 ? solve<T, 1, true>
+                          : groups_pay<T>(in, columns) ? solve<T, columns_in_group<T>>
+                                                       : solve<T, 1>;
+      method(in, static_cast<const T*>(b), static_cast<T*>(x), columns, stride, workspace, stream);
     });
   });
 }

@@ -247,14 +247,15 @@ class Sweep {
   Unknown* unknowns_;
 };
 
-/// Blocks take their chunks by ticket, so each waits only for blocks that have started.
-template <class T, int Depth, int Columns>
+/// Blocks take their chunks by ticket, so each waits only for blocks that have started. A lone
+/// right-hand side has a kernel of its own, which needs no registers for the group's addresses.
+template <class T, int Depth, int Columns, bool IsLone>
 __global__ void __launch_bounds__(triangle_tuning.threads, Columns == 1 ? 2 : 1)
     sweep_chunks(const Schedule in, const Vectors<T, Columns> vectors) {
   int& ticket = *reinterpret_cast<int*>(shared_memory<Flagged<T, Columns>>() + in.largest_chunk);
   if (threadIdx.x == 0) ticket = atomicAdd(vectors.last_ticket, 1) + 1;
   __syncthreads();
-  const int groups = Columns == 1 ? 1 : vectors.groups;
+  const int groups = IsLone ? 1 : vectors.groups;
   Sweep<T, Depth, Columns>(in, vectors, ticket / groups, ticket % groups).run();
 }
 

@@ -79,9 +79,11 @@ TEST_F(TriangularKernels, EndOnAnyNanAndKeepItToItsOwnRows) {
   }
 }
 
-TEST_F(TriangularKernels, SolveGroupsOfColumnsThroughChunksOfEveryKind) {
+TEST_F(TriangularKernels, SolveColumnsApartAndInGroupsThroughChunksOfEveryKind) {
   // Close rows, distant ones, and a few of several warps each, with small whole numbers throughout.
-  constexpr int n = 9000, stride = n + 3, columns = 6;
+  constexpr int n = 9000, stride = n + 3;
+  // Enough to crowd the GPU, so that they go in groups, of which the last is half full.
+  constexpr int columns = ON_GPU ? 202 : 6;
   Csr matrix{{0}, {}, {}};
   Vector x(size_t{stride} * columns, 7), b = x;
   for (int row = 0; row < n; ++row) {
@@ -95,7 +97,11 @@ TEST_F(TriangularKernels, SolveGroupsOfColumnsThroughChunksOfEveryKind) {
     }
   }
   matrix.values.assign(matrix.column.size(), 1);
-  EXPECT_EQ(solved(matrix, b, {.unit_diagonal = 1}, columns).x, x);
+  for (const int used : {columns, 2}) {
+    b.resize(size_t{stride} * used);
+    x.resize(b.size());
+    EXPECT_EQ(solved(matrix, b, {.unit_diagonal = 1}, used).x, x) << used;
+  }
 }
 
 TEST_F(TriangularKernels, SolveTwoWideLevels) {
