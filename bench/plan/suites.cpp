@@ -88,17 +88,17 @@ bool takes_any_blocks(const Description& solver) { return solver.takes.format ==
 Rows large_triangles() {
   constexpr Triangle lower = Triangle::lower, upper = Triangle::upper;
   const std::vector<std::tuple<std::string, Index, Triangle>> triangles{
-      {"factor_2d", 500 * 500, upper},
-      {"factor_3d", 32 * 32 * 32, lower},
-      {"filled_ilu_3d", 90 * 90 * 90, lower},
-      {"three_unknowns", 3 * 40 * 40 * 40, lower},
-      {"red_black", 110 * 110 * 110, upper},
-      {"full_band", 20'000, upper},
-      {"nearly_diagonal", 2'000'000, lower},
-      {"power_law", 500'000, lower},
-      {"eight_colours", 60 * 60 * 60, upper},
-      {"cuthill_mckee", 50 * 50 * 50, upper},
-      {"bordered", 500'000, upper},
+      {"factor_2d", 420 * 420, upper},
+      {"factor_3d", 30 * 30 * 30, lower},
+      {"filled_ilu_3d", 76 * 76 * 76, lower},
+      {"three_unknowns", 3 * 45 * 45 * 45, lower},
+      {"red_black", 104 * 104 * 104, upper},
+      {"full_band", 24'000, upper},
+      {"nearly_diagonal", 1'700'000, lower},
+      {"power_law", 400'000, lower},
+      {"eight_colours", 66 * 66 * 66, upper},
+      {"cuthill_mckee", 58 * 58 * 58, upper},
+      {"bordered", 420'000, upper},
       {"factor_2d", 330 * 330, lower},
       {"factor_3d", 36 * 36 * 36, upper},
       {"filled_ilu_2d", 700 * 700, lower},
@@ -111,6 +111,9 @@ Rows large_triangles() {
   Rows rows;
   for (const auto& [recipe, n, triangle] : triangles)
     rows.push_back({trsv, {recipe}, {{n}, {n, 1, 16}}, only_f64, {{triangle}}, takes_any_blocks});
+  // Other rows have these with one right-hand side.
+  for (const auto& [recipe, n] : {std::pair("levels_100", 65536), {"random_sparse", 1 << 21}})
+    rows.push_back({trsv, {recipe}, {{n, 1, 16}}, only_f64, {{lower}}, takes_any_blocks});
   return rows;
 }
 
