@@ -58,15 +58,28 @@ Tiling fit_tiling(const Leaves& leaves, const Tuning& tuning, const Capacity& ca
 /// once. Their rounds take the shared memory that this leaves.
 template <class M, class Leaves>
 void deal_out(Leaves& leaves, Tiling& tiling, const Tuning& tuning, const Capacity& capacity) {
-  const Index resident = resident_blocks(kernel_for<M, Leaves>(), grid_for<M>(leaves, tiling));
-  leaves.deal_into(std::max<Index>(resident / tiling.tiles, 1) << tiling.log_systems);
-  tiling.groups = divide_up(leaves.bundles(), Index{1} << tiling.log_systems);
-  constexpr Index reserved_bytes = 1024;  // By the driver, for each block.
-  const Index blocks_each = divide_up(std::max<Index>(resident, 1), capacity.processors);
-  const Index room = capacity.shared_bytes / blocks_each - reserved_bytes;
+  const auto deal = [&] {
+    const Index resident =
+        std::max<Index>(resident_blocks(kernel_for<M, Leaves>(), grid_for<M>(leaves, tiling)), 1);
+    leaves.deal_into(std::max<Index>(resident / tiling.tiles, 1) << tiling.log_systems);
+    tiling.groups = divide_up(leaves.bundles(), Index{1} << tiling.log_systems);
+    return resident;
+  };
+  const Index blocks_each = divide_up(deal(), capacity.processors);
+  const auto fits = [&](const Tiling& wider, Index blocks) {
+    constexpr Index reserved_bytes = 1024;  // By the driver, for each block.
+    return grid_for<M>(leaves, wider).shared_bytes <=
+           capacity.shared_bytes / blocks - reserved_bytes;
+  };
   const Index most = std::min<Index>(std::min(tuning.columns, tiling.parts), leaves.turns());
   for (Tiling wider = tiling; Index{1} << ++wider.log_columns <= most;) {
-    if (grid_for<M>(leaves, wider).shared_bytes <= room) tiling = wider;
+    if (fits(wider, blocks_each)) {
+      tiling = wider;
+    } else if (wider.log_columns == 1 && fits(wider, blocks_each - blocks_each / 4)) {
+      // A second column gains the most, and is worth a quarter of the blocks.
+      tiling = wider;
+      deal();
+    }
   }
 }
 
@@ -90,8 +103,10 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
   Tiling tiling = fit_tiling<M>(leaves, tuning, capacity);
   if constexpr (M::shared) deal_out<M>(leaves, tiling, tuning, capacity);
   if (tiling.interleaved && !tiling.is_whole) {
-    // A tile that waits for the next must leave it room to start.
-    const Index most = std::clamp(capacity.processors / 2, 1, tuning.tiles_abreast);
+    // A tile that waits for the next must leave it room to start. The first tiles of rings wait for
+    // the last, and so must leave room for all the others to work.
+    const int waiting = capacity.processors / (job.periodic ? 8 : 2);
+    const Index most = std::clamp(waiting, 1, tuning.tiles_abreast);
     tiling.abreast = has_shortcut ? std::min(most, tiling.groups) : tiling.groups;
   }
   const auto take = [&](Index offset) {

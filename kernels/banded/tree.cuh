@@ -149,6 +149,8 @@ class Tree {
 #pragma unroll 1
     for (int left = 2 * span * pair(); left + span < parts_; left += 2 * span * pairs()) {
       visit(left);
+      // Unless they are spread over columns, there is a thread for each pair. Knowing that, the
+      // compiler drops the loop.
       if (log_spread_ == 0) break;
     }
   }

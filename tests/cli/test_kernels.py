@@ -73,6 +73,15 @@ def test_the_shortcut_for_long_systems_is_taken_only_where_it_holds(bench):
     assert [case["status"] for case in run.cases] == ["pass"] * 60
 
 
+def test_a_large_complex_batch_passes_whichever_method_its_sample_suggests(bench):
+    built("emulated-kernel-tests")
+    recipes = ("--matrix=dominant", "--matrix=fading_dominance")
+    shapes = ("--n=3001", "--batch=61", "--type=c64,c128")
+    solvers = "--filter=^g[tp]sv/emulated_interleaved"
+    run = bench.run(plugin("emulated"), "--suite=validate", solvers, *recipes, *shapes)
+    assert [case["status"] for case in run.cases] == ["pass"] * 8
+
+
 def test_every_type_shares_a_matrix_in_clusters_of_small_tiles(bench):
     built("emulated-kernel-tests")
     shapes = ("--matrix=dominant", "--n=256,700", "--batch=1", "--rhs=35")
