@@ -109,6 +109,7 @@ std::unique_ptr<solverbench_analysis> analyze(const solverbench_triangle& in, vo
   fill_tasks(graph, out, stream);
   fill_lanes(graph, out, stream);
   download(&tally, out.tally, sizeof tally, stream);
+  out.chunk_levels = tally.chunk_levels;
   return std::unique_ptr<solverbench_analysis>(
       new solverbench_analysis{in, out, std::move(memory)});
 }

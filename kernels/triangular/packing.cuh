@@ -87,6 +87,8 @@ inline void order_rows(const Graph& graph, int depth, int chunks, void* stream) 
     const Index among_equals = place - first_from(graph.rank, graph.n, graph.rank[place]);
     graph.totals[place] =
         lanes + (among_equals * lanes % warp_size == 0 ? Index{1} << task_shift : 0);
+    if (place == 0 || graph.rank[place - 1] >> 3 != graph.rank[place] >> 3)
+      atomicAdd(&graph.tally->chunk_levels, 1);
   });
   sum_totals(graph, stream);
 }

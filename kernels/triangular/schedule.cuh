@@ -35,11 +35,12 @@ inline constexpr int none = -1;
 struct Tally {
   unsigned missing_diagonal, zero_diagonal;  ///< Unsigned, so that `none` is above every row.
   int is_invalid, gave_up, ignored, levels, next_ticket, chunks, largest_chunk;
+  int chunk_levels;  ///< The levels in which a chunk has rows, summed over the chunks.
 };
 
 /// Device arrays. Lanes are counted in 32 bits, as the entries are.
 struct Schedule {
-  Index n, lanes, tasks, chunks, levels;
+  Index n, lanes, tasks, chunks, levels, chunk_levels;
   int largest_chunk;  ///< In rows.
   int depth;          ///< The entries of a lane: 2 or 4.
   bool is_lower;

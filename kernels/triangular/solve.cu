@@ -37,10 +37,10 @@ constexpr int columns_in_group = std::min(4, sector / static_cast<int>(sizeof(T)
 /// only if it is more than half full, and the columns would otherwise crowd the GPU.
 template <class T>
 bool groups_pay(const Schedule& in, Index columns) {
-  const Index level_lanes = std::max<Index>(in.lanes / in.levels, triangle_tuning.threads);
-  const Index processors = capacity_for(sweep_chunks<T, 2, 1, true>).processors;
-  return 2 * columns > columns_in_group<T> &&
-         level_lanes * columns > triangle_tuning.uncrowded_lanes * processors;
+  if (2 * columns <= columns_in_group<T>) return false;
+  const Index room = in.levels * capacity_for(sweep_chunks<T, 2, 1, true>).processors;
+  return in.lanes * columns > triangle_tuning.uncrowded_lanes * room ||
+         in.chunk_levels * columns > triangle_tuning.uncrowded_chunks * room;
 }
 
 /// The workspace is the last ticket, padded to a sector, and then the unknowns.

@@ -21,9 +21,9 @@ struct TriangleTuning {
   /// While it waits for another chunk, it watches that many places before the latest too; fewer
   /// with several right-hand sides, which make each poll larger.
   int watched_places = 64, watched_in_group = 8;
-  /// Right-hand sides get a block each while a level of them all has at most that many lanes for
-  /// each processor.
-  int uncrowded_lanes = 256;
+  /// Right-hand sides get a block each while an average level of them all gives each processor at
+  /// most that many lanes, and no more chunks than it can hold.
+  int uncrowded_lanes = 256, uncrowded_chunks = 2;
 };
 
 inline constexpr TriangleTuning triangle_tuning;

@@ -83,7 +83,7 @@ TEST_F(TriangularKernels, SolveColumnsApartAndInGroupsThroughChunksOfEveryKind) 
   // Close rows, distant ones, and a few of several warps each, with small whole numbers throughout.
   constexpr int n = 9000, stride = n + 3;
   // Enough to crowd the GPU, so that they go in groups, of which the last is half full.
-  constexpr int columns = ON_GPU ? 202 : 6;
+  constexpr int columns = ON_GPU ? 402 : 10;
   Csr matrix{{0}, {}, {}};
   Vector x(size_t{stride} * columns, 7), b = x;
   for (int row = 0; row < n; ++row) {
