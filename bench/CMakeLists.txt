@@ -51,6 +51,7 @@ add_library(solverbench_bench STATIC
   plan/screen.cpp
   plan/shard.cpp
   plan/suites.cpp
+  plan/user_system.cpp
   plan/validation.cpp
   process/channel.cpp
   process/interrupt.cpp

@@ -98,9 +98,8 @@ void add_system(CLI::App& app, Selection& selection) {
   add_choice(app, "--fill", selection.options.triangle, "Solve with this triangle of the matrix");
   add_choice(app, "--diag", selection.options.diagonal,
              "Take the triangle's diagonal as it is stored, or as ones");
-  add_choice(
-      app, "--op", selection.options.operation,
-      "Use the matrix as it is, transposed, or also conjugated; in a run, for trsv and spmv");
+  add_choice(app, "--op", selection.options.operation,
+             "Use the matrix as it is, transposed, or also conjugated");
 }
 
 void add_grid(CLI::App& app, ChosenOptions& options) {

@@ -24,14 +24,15 @@ ChosenOptions shown_options(const Options& given, Family family) {
   const auto unless_default = [&](auto member) {
     return options.*member == defaults.*member ? std::nullopt : std::optional(options.*member);
   };
-  ChosenOptions shown{is_triangular(family) ? std::optional(options.triangle) : std::nullopt,
-                      unless_default(&Options::diagonal),
-                      unless_default(&Options::operation),
-                      unless_default(&Options::base),
-                      unless_default(&Options::gap),
-                      options.periodic ? std::optional<Index>(1) : std::nullopt,
-                      has_any_width(family) ? std::optional(options.kl) : std::nullopt,
-                      has_any_width(family) ? std::optional(options.ku) : std::nullopt};
+  ChosenOptions shown{
+      is_triangular(family) ? std::optional(options.triangle) : std::nullopt,
+      unless_default(&Options::diagonal),
+      unless_default(facts_of(family).has_operation ? &Options::operation : &Options::applied),
+      unless_default(&Options::base),
+      unless_default(&Options::gap),
+      options.periodic ? std::optional<Index>(1) : std::nullopt,
+      has_any_width(family) ? std::optional(options.kl) : std::nullopt,
+      has_any_width(family) ? std::optional(options.ku) : std::nullopt};
   if (const std::optional<Grid>& grid = options.grid) {
     shown.grid = grid->cells;
     shown.axis = grid->axis;

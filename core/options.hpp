@@ -45,6 +45,8 @@ struct Options {
   Index kl = 9, ku = 9;
   std::optional<Grid> grid{};  ///< Of a band whose systems are the lines of one.
   Stopping stopping{};
+  /// Of a file, in a family whose solvers take no operation: the loader applies it to the matrix.
+  Operation applied = Operation::n;
 
   bool operator==(const Options&) const = default;
 
@@ -57,6 +59,7 @@ struct Options {
   Options within(Family family) const {
     Options kept = of_matrix_within(family);
     if (!is_product(family)) kept.stopping = stopping;
+    if (!facts_of(family).has_operation) kept.applied = applied;
     return kept;
   }
 

@@ -24,6 +24,9 @@ struct Extremes {
     least_diagonal = std::min(least_diagonal, other.least_diagonal);
     asymmetric = asymmetric || other.asymmetric;
   }
+
+  /// A row such as (−a, a + c, −c) stays dominant when its diagonal is rounded down.
+  bool is_dominant(ValueType type) const { return share <= 1 + 4 * unit_roundoff(type); }
 };
 
 template <class T>
@@ -101,14 +104,13 @@ Traits find_traits(const Problem& problem) {
   Extremes whole;
   for (const Extremes& piece : pieces) whole.raise(piece);
   const double share = whole.share;
-  // A row such as (−a, a + c, −c) stays dominant when its diagonal is rounded down.
   const double u = unit_roundoff(problem.key.type);
   const double largest = std::max({whole.lower, whole.diagonal, whole.upper});
   const int widest_exponent = is_single(problem.key.type) ? 63 : 511;
   const bool tiny_diagonal = whole.diagonal < largest / 1000;
   const bool tiny_subdiagonal = 0 < whole.lower && whole.lower < largest * u;
   const auto* csr = std::get_if<Csr>(&problem.pattern);
-  return {.dominant = share <= 1 + 4 * u,
+  return {.dominant = whole.is_dominant(problem.key.type),
           .clearly_dominant = share <= 0.99,
           .full_diagonal = std::isfinite(share),
           .hermitian = !whole.asymmetric,
@@ -119,6 +121,17 @@ Traits find_traits(const Problem& problem) {
           .uneven_rows = whole.least_diagonal > 0 && whole.least_diagonal < largest * std::sqrt(u),
           .largest_entry = largest,
           .entries = csr != nullptr ? csr->entries() : 0};
+}
+
+bool is_dominant(const Problem& problem, Index system) {
+  if (problem.traits.dominant || problem.matrices == 1) return problem.traits.dominant;
+  const ValueType type = problem.key.type;
+  Extremes found{.asymmetric = true};  // So that the symmetry is not tested.
+  with_type(type, [&]<class T>(T) {
+    for (Index row = 0; row < problem.key.shape.n && found.is_dominant(type); ++row)
+      raise_by_row<T>(found, problem, system, row);
+  });
+  return found.is_dominant(type);
 }
 
 Index least_bytes_moved(const Problem& problem) {

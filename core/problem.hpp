@@ -42,6 +42,14 @@ auto& size_along(auto& shape, Dimension dimension) {
                                          : shape.rhs;
 }
 
+/// A place in a files/system_store.hpp.
+struct StorePlace {
+  std::string path;
+  Index offset = 0;
+
+  bool operator==(const StorePlace&) const = default;
+};
+
 /// All that is needed to make a problem again.
 struct ProblemKey {
   Family family{};
@@ -53,6 +61,7 @@ struct ProblemKey {
   std::string matrix_file, b_file;
   /// Set where `matrix_file` holds the diagonals and b of a batch, and is not Matrix Market.
   std::optional<Layout> file_layout;
+  StorePlace stored{};  ///< Where the numbers of those files are kept, once they have been read.
 
   bool operator==(const ProblemKey&) const = default;
 };
@@ -127,6 +136,18 @@ struct Problem {
   Index matrix_of(Index system) const { return matrices == 1 ? 0 : system; }
 };
 
+/// Calls `visit(place)` for each element of a band's `a` that lies outside its matrix.
+void for_each_unused_end(const Band& band, Index n, Index matrices, const auto& visit) {
+  for (Index offset = -band.lower; offset <= band.upper && !band.periodic; ++offset) {
+    const Index count = std::min(std::abs(offset), n);
+    for (Index matrix = 0; matrix < matrices; ++matrix) {
+      const Index first =
+          ((offset + band.lower) * matrices + matrix) * n + (offset < 0 ? 0 : n - count);
+      for (Index at = first; at < first + count; ++at) visit(at);
+    }
+  }
+}
+
 /// One column of b or x.
 template <class T>
 std::span<const T> column_of(const Values& values, Index n, Index column) {
@@ -178,11 +199,11 @@ void for_each_entry(const Problem& problem, Index system, Index row, auto&& visi
       }
       return;
     }
-    for (Index offset = -band->lower; offset <= band->upper; ++offset) {
-      if (const auto column = band->column(problem.key.shape.n, row, offset)) {
-        visit(*column, a[problem.place_in_band(matrix, row, offset)]);
-      }
-    }
+    const Index n = problem.key.shape.n;
+    const T* on_diagonal = a + problem.place_in_band(matrix, row, 0);
+    const Index last = std::min(band->upper, n - 1 - row);
+    for (Index offset = -std::min(band->lower, row); offset <= last; ++offset)
+      visit(row + offset, on_diagonal[offset * problem.matrices * n]);
   } else {
     const Csr& csr = std::get<Csr>(problem.pattern);
     for (Index k = csr.row_start[row]; k < csr.row_start[row + 1]; ++k) {
@@ -201,6 +222,7 @@ Csr sparse_pattern(const Problem& problem);
 template <class T, class To = T>
 std::vector<To> csr_values(const Problem& problem, Index system) {
   std::vector<To> values;
+  values.reserve(count_of(problem.a) / problem.matrices);
   for (Index row = 0; row < problem.key.shape.n; ++row) {
     for_each_entry<T>(problem, system, row, [&](Index, T value) { values.push_back(value); });
   }
@@ -209,6 +231,14 @@ std::vector<To> csr_values(const Problem& problem, Index system) {
 
 /// All but definiteness.
 Traits find_traits(const Problem& problem);
+
+/// The trait of that name, for one system.
+bool is_dominant(const Problem& problem, Index system);
+
+/// Whether the entries of a row cancel to within their rounding. `norm` is the sum of their sizes.
+bool sums_to_zero(auto size_of_sum, auto norm, ValueType type) {
+  return size_of_sum <= 4 * unit_roundoff(type) * norm;
+}
 
 /// The bytes of each input read once and each output written once.
 Index least_bytes_moved(const Problem& problem);

@@ -20,6 +20,7 @@ constexpr auto names(ValueType) { return std::array{"f32", "f64", "c64", "c128"}
 inline constexpr std::array all_types = every<ValueType>();
 
 using Complex = std::complex<double>;
+/// Its alternatives are in the order of ValueType.
 using Values = std::variant<std::vector<float>, std::vector<double>,
                             std::vector<std::complex<float>>, std::vector<Complex>>;
 
@@ -98,6 +99,27 @@ T round_to(From value) {
   } else {
     return static_cast<T>(std::real(value));
   }
+}
+
+/// The values in another type, with no copy if they have it already.
+inline Values converted(Values values, ValueType type) {
+  if (values.index() == static_cast<std::size_t>(type)) return values;
+  return with_type(type, [&]<class T>(T) -> Values {
+    std::vector<T> rounded(count_of(values));
+    for (Index k = 0; k < std::ssize(rounded); ++k) rounded[k] = round_to<T>(value_at(values, k));
+    return rounded;
+  });
+}
+
+inline bool is_complex_array(const Values& values) {
+  return has_imaginary_part(static_cast<ValueType>(values.index()));
+}
+
+inline bool are_all_finite(const Values& values) {
+  const auto test = []<class T>(const std::vector<T>& all) {
+    return std::all_of(all.begin(), all.end(), [](T value) { return is_finite(value); });
+  };
+  return std::visit(test, values);
 }
 
 /// Adds a·b without std::complex's recovery of infinities, which costs a library call a product.

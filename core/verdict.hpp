@@ -38,7 +38,7 @@ enum class Symptom {
   none,
   large_residual,
   non_finite,
-  far_from_reference,
+  far_from_reference,  ///< Only in the reports of version 1.0.
   missed_tolerance,
   reported_pivot,
   unreported_singularity,
@@ -66,28 +66,28 @@ enum class Cause {
   lower_triangle, upper_triangle, diagonal_only, mirrored_triangle, half_stored,
   unit_diagonal_taken, unit_diagonal_ignored, transpose, conjugate, conjugate_transpose,
   swapped_diagonals, shifted_diagonal, corners_used, corners_ignored, layout, row_major_b,
-  previous_values, scaled_solution,
+  previous_values, scaled_solution, solved_twice, diagonal_doubled, real_part, permuted,
   // Part of the work is missing or inaccurate.
-  not_written, uninitialised, later_rows, later_systems, later_columns, offset_32,
+  not_written, uninitialised, later_rows, last_row, later_systems, later_columns, offset_32,
   single_precision, pivot,
   // A guard or the device found it.
   stray_write, ignored_stride, halo_written, changed_input, wrong_stream, misaligned_address,
   // The input is to blame, or nothing was promised for it.
   singular, ill_conditioned, badly_scaled, overflow, not_converged, not_dominant,
-  not_shown_definite, few_digits, unfilled_input, strict_tolerance
+  not_shown_definite, few_digits, single_precision_input, unfilled_input, strict_tolerance
 };
 constexpr auto names(Cause) {
   return std::array{
       "lower_triangle", "upper_triangle", "diagonal_only", "mirrored_triangle", "half_stored",
       "unit_diagonal_taken", "unit_diagonal_ignored", "transpose", "conjugate", "conjugate_transpose",
       "swapped_diagonals", "shifted_diagonal", "corners_used", "corners_ignored", "layout", "row_major_b",
-      "previous_values", "scaled_solution",
-      "not_written", "uninitialised", "later_rows", "later_systems", "later_columns", "offset_32",
+      "previous_values", "scaled_solution", "solved_twice", "diagonal_doubled", "real_part", "permuted",
+      "not_written", "uninitialised", "later_rows", "last_row", "later_systems", "later_columns", "offset_32",
       "single_precision", "pivot",
       "stray_write", "ignored_stride", "halo_written",
       "changed_input", "wrong_stream", "misaligned_address",
       "singular", "ill_conditioned", "badly_scaled", "overflow", "not_converged", "not_dominant",
-      "not_shown_definite", "few_digits", "unfilled_input", "strict_tolerance"};
+      "not_shown_definite", "few_digits", "single_precision_input", "unfilled_input", "strict_tolerance"};
 }
 
 /// Which form a cause takes, where it has several.
@@ -97,8 +97,10 @@ enum class Detail {
   strided, row_major,                              // How the data was really stored.
   interleaved, column_major,
   still_b,                                         // not_written
+  unwritten,                                       // later_rows
   zero_pivot, tiny_pivot,                          // pivot, not_dominant and singular
   zero_column, zero_diagonal, overflow, rounding,  // singular
+  zero_row_sums,
   before_start, past_end,                          // stray_write
   non_finite, zero_rows                            // unfilled_input
 };
@@ -109,8 +111,10 @@ constexpr auto names(Detail) {
       "strided", "row_major",
       "interleaved", "column_major",
       "still_b",
+      "unwritten",
       "zero_pivot", "tiny_pivot",
       "zero_column", "zero_diagonal", "overflow", "rounding",
+      "zero_row_sums",
       "before_start", "past_end",
       "non_finite", "zero_rows"};
 }
@@ -129,10 +133,11 @@ constexpr auto names(Round) { return std::array{"first", "timed", "negated", "re
 struct Diagnosis {
   Cause cause{};
   Detail detail = Detail::none;
-  std::optional<Index> index;   ///< A row, a system or a column; for `few_digits`, the digits.
-  std::optional<Index> column;  ///< Of b and x, where the cause does not hold for them all.
-  std::string array;            ///< Such as "b" or "workspace".
-  double factor = 0;            ///< Of `scaled_solution`.
+  std::optional<Index> index;    ///< A row, a system or a column; for `few_digits`, the digits.
+  std::optional<Index> column;   ///< Of b and x, where the cause does not hold for them all.
+  std::string array;             ///< Such as "b" or "workspace".
+  double factor = 0;             ///< Of `scaled_solution`.
+  bool is_inconsistent = false;  ///< Of `singular`: b is not in the matrix's range.
 };
 
 /// What the sentence of a symptom names.
@@ -149,9 +154,9 @@ struct Facts {
 };
 
 /// What x was compared with.
-enum class ReferenceKind { eigen, eigen_sample, known_solution };
+enum class ReferenceKind { eigen, eigen_sample, known_solution, band_lu };
 constexpr auto names(ReferenceKind) {
-  return std::array{"eigen", "eigen_sample", "known_solution"};
+  return std::array{"eigen", "eigen_sample", "known_solution", "band_lu"};
 }
 
 struct Verdict {
@@ -164,6 +169,8 @@ struct Verdict {
   /// The zero-based row at which the solver reported a zero pivot.
   std::optional<Index> singularity;
   std::optional<Index> iterations;
+  /// Of a pass: the first column whose system is singular, so that x is one of many solutions.
+  std::optional<Index> one_of_many;
   /// The listed fault that this kind of input brings on, whether or not it did.
   std::optional<std::string> listed_fault;
 
@@ -201,6 +208,7 @@ struct Note {
   enum Kind {
     few_correct_digits,  ///< `value` is the forward error.
     no_reference,
+    one_of_many,        ///< `value` is the column.
     scaled_solution,    ///< `value` is the factor.
     b_ends_in_zeros,    ///< From the row `value`.
     duplicates_summed,  ///< `value` of them.

@@ -61,6 +61,7 @@ BatchAnswer read_batch_answer(const std::string& path, const DiagonalsFile& file
   Layout layout = file.layout;
   if (const FileFormat format = format_of(path); format == FileFormat::table) {
     given = answer_from_table(path, shape, type, answer.notes);
+    answer.may_be_rounded = true;
   } else if (format == FileFormat::raw) {
     given = read_raw(path, type);
   } else if (format == FileFormat::npy) {
@@ -69,18 +70,20 @@ BatchAnswer read_batch_answer(const std::string& path, const DiagonalsFile& file
     answer.type = array.type;
     given = std::move(array.numbers);
   } else {
-    const SparseMatrix column = read_vectors(path, {VectorsWanted::x, size}).matrix;
-    if (column.cols > 1) throw InputError(path + ": x for a batch is one column");
-    auto& numbers = given.emplace<std::vector<Complex>>();
-    for (Index row = 0; row < size; ++row) numbers.push_back(column.at(row, 0));
+    const MatrixFile column = read_vectors(path, {VectorsWanted::x, size});
+    if (column.matrix.cols > 1) throw InputError(path + ": x for a batch is one column");
+    given = dense_columns(column.matrix);
+    answer.may_be_rounded = column.may_be_rounded;
   }
   if (count_of(given) != size) {
     throw InputError(fmt::format("{}: x has {} values, but the batch has {} unknowns", path,
                                  count_of(given), size));
   }
-  const ArrayLayout places(layout, shape.n, shape.batch);
-  for (Index k = 0; k < size; ++k)
-    answer.x.push_back(value_at(given, places.offset(k / shape.n, k % shape.n)));
+  const auto interleaved = [&](Index, Index system, Index row) {
+    return row * shape.batch + system;
+  };
+  answer.x =
+      layout == Layout::strided ? std::move(given) : by_systems(given, 1, shape, interleaved);
   return answer;
 }
 

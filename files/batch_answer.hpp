@@ -6,9 +6,10 @@
 namespace solverbench {
 
 struct BatchAnswer {
-  std::vector<Complex> x;         ///< One system after another.
+  Values x;                       ///< One system after another.
   std::optional<ValueType> type;  ///< Where the file fixes the precision.
   std::vector<std::string> notes;
+  bool may_be_rounded = false;  ///< It is text.
 };
 
 /// x for the file's batch, in its layout. Raw binary is in `type`. Throws InputError.

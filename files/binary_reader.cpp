@@ -27,7 +27,7 @@ void BinaryReader::require(Index count, Index width) const {
 }
 
 void BinaryReader::read(char* target, Index length) {
-  if (!file_.seekg(position_).read(target, length)) refuse_changed_file(path_);
+  if (!file_.seekg(position_).read(target, length)) fail("the file is cut short");
   position_ += length;
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/errors.hpp"
+#include <utility>
 
 namespace solverbench {
 namespace {
@@ -20,19 +20,6 @@ bool is_padded_at_wrong_end(const DiagonalsFile& file, Index array, Index offset
   return true;
 }
 
-void rotate_diagonal(DiagonalsFile& file, Index array, Index offset) {
-  const Index n = file.shape.n;
-  const auto rotate = [&]<class T>(std::vector<T>& numbers) {
-    std::vector<T> diagonal(n);
-    for (Index system = 0; system < file.shape.batch; ++system) {
-      for (Index row = 0; row < n; ++row)
-        diagonal[row] = numbers[file.place(array, system, (row + offset + n) % n)];
-      for (Index row = 0; row < n; ++row) numbers[file.place(array, system, row)] = diagonal[row];
-    }
-  };
-  std::visit(rotate, file.numbers);
-}
-
 }  // namespace
 
 Index DiagonalsFile::place(Index array, Index system, Index row) const {
@@ -42,18 +29,6 @@ Index DiagonalsFile::place(Index array, Index system, Index row) const {
 
 bool DiagonalsFile::is_used(Index array, Index row) const {
   return array == arrays() - 1 || band().column(shape.n, row, array - band().lower);
-}
-
-void refuse_non_finite(const DiagonalsFile& file, const std::string& path) {
-  for (Index array = 0; array < file.arrays(); ++array) {
-    for (Index system = 0; system < file.shape.batch; ++system) {
-      for (Index row = 0; row < file.shape.n; ++row) {
-        if (!file.is_used(array, row) || is_finite(file.at(array, system, row))) continue;
-        throw InputError(fmt::format("{}: row {} of system {} is not finite, so it has no answer",
-                                     path, row, system));
-      }
-    }
-  }
 }
 
 Index count_nonzero_ends(const DiagonalsFile& file, Index array) {
@@ -73,42 +48,53 @@ Index count_nonzero_ends(const DiagonalsFile& file) {
   return count;
 }
 
-std::optional<std::string> move_misplaced_padding(DiagonalsFile& file) {
+std::optional<std::string> find_misplaced_padding(const DiagonalsFile& file) {
   const Band band = file.band();
   bool below = false;
   bool above = false;
   for (Index offset = -band.lower; offset <= band.upper; ++offset) {
-    if (!is_padded_at_wrong_end(file, offset + band.lower, offset)) continue;
-    rotate_diagonal(file, offset + band.lower, offset);
-    (offset < 0 ? below : above) = true;
+    if (is_padded_at_wrong_end(file, offset + band.lower, offset))
+      (offset < 0 ? below : above) = true;
   }
   if (!below && !above) return std::nullopt;
   return fmt::format(
-      "the {} padded at the wrong end; element i of a diagonal lies in row i, so the zero goes "
-      "before dl and after du",
+      "the {} padded at the wrong end. Element i of a diagonal lies in row i, so the zero goes "
+      "before dl and after du. If the matrix is right as it is, set the unused ends, such as dl[0] "
+      "and du[n-1], to zero",
       below && above ? "subdiagonal and the superdiagonal seem to be"
       : below        ? "subdiagonal seems to be"
                      : "superdiagonal seems to be");
 }
 
-void fill_from_diagonals(Problem& problem, const DiagonalsFile& file, bool keep_ends) {
-  const Index size = file.shape.n * file.shape.batch;
-  problem.pattern = file.band();
-  problem.matrices = file.shape.batch;
-  with_type(problem.key.type, [&]<class T>(T) {
-    auto& a = problem.a.emplace<std::vector<T>>((file.arrays() - 1) * size);
-    auto& b = problem.b.emplace<std::vector<T>>(size);
-    problem.known_x = problem.y = std::vector<T>();
-    for (Index array = 0; array < file.arrays(); ++array) {
-      T* next = array == file.arrays() - 1 ? b.data() : &a[array * size];
-      for (Index system = 0; system < file.shape.batch; ++system) {
-        for (Index row = 0; row < file.shape.n; ++row) {
-          const T value = round_to<T>(file.at(array, system, row));
-          *next++ = file.is_used(array, row) || (keep_ends && is_finite(value)) ? value : T{};
-        }
-      }
-    }
-  });
+SystemNumbers take_numbers(DiagonalsFile& file) {
+  const Shape& shape = file.shape;
+  const bool is_in_order =
+      file.is_array_after_array && (file.layout == Layout::strided || shape.batch == 1);
+  SystemNumbers numbers{.diagonals = std::exchange(file.numbers, {})};
+  if (!is_in_order) {
+    numbers.diagonals = by_systems(numbers.diagonals, file.arrays(), shape,
+                                   [&](auto... where) { return file.place(where...); });
+  }
+  const auto split = [&]<class T>(std::vector<T>& all) {
+    const Index size = shape.n * shape.batch;
+    numbers.b = std::vector<T>(all.end() - size, all.end());
+    all.resize(all.size() - size);
+    for_each_unused_end(file.band(), shape.n, shape.batch, [&](Index at) {
+      if (!is_finite(all[at])) all[at] = T{};
+    });
+  };
+  std::visit(split, numbers.diagonals);
+  return numbers;
+}
+
+std::optional<Place> find_non_finite(const SystemNumbers& numbers, const Shape& shape) {
+  for (const Values* values : {&numbers.diagonals, &numbers.b}) {
+    if (are_all_finite(*values)) continue;
+    Index k = 0;
+    while (is_finite(value_at(*values, k))) ++k;
+    return Place{k / shape.n % shape.batch, k % shape.n};
+  }
+  return std::nullopt;
 }
 
 }  // namespace solverbench

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/problem.hpp"
+#include "core/parallel.hpp"
+#include "files/system_numbers.hpp"
 
 namespace solverbench {
 
@@ -18,12 +19,13 @@ struct DiagonalsFile {
   Values numbers;
   std::vector<std::string> notes;  ///< How it was read, where the user could have meant otherwise.
   Options options;                 ///< Those of its band.
+  bool is_text = false;
 
   Band band() const { return band_of(family, options); }
   Index arrays() const { return band().diagonals() + 1; }
   /// Where a row of a system lies within each array.
   Index offset(Index system, Index row) const {
-    return ArrayLayout(layout, shape.n, shape.batch).offset(system, row);
+    return layout == Layout::strided ? system * shape.n + row : row * shape.batch + system;
   }
   /// Where it lies in `numbers`.
   Index place(Index array, Index system, Index row) const;
@@ -34,21 +36,41 @@ struct DiagonalsFile {
   }
 };
 
-/// Throws InputError for a value that is used and is not finite.
-void refuse_non_finite(const DiagonalsFile& file, const std::string& path);
-
 /// The elements of one array that lie outside their matrices, and are finite and not zero.
 Index count_nonzero_ends(const DiagonalsFile& file, Index array);
 /// The same, of all the arrays.
 Index count_nonzero_ends(const DiagonalsFile& file);
 
-/// Moves the padding of each diagonal that has it at the wrong end in every system, as when
-/// LAPACK's n − 1 elements of dl are followed by a zero. Returns a sentence that says so, if any
-/// had.
-std::optional<std::string> move_misplaced_padding(DiagonalsFile& file);
+/// A sentence with the remedy, if a diagonal is padded at the wrong end in every system, as when
+/// LAPACK's n − 1 elements of dl are followed by a zero.
+std::optional<std::string> find_misplaced_padding(const DiagonalsFile& file);
 
-/// Fills in the pattern, the matrices and b. The ends outside the matrices become zero, unless
-/// `keep_ends` and they are finite.
-void fill_from_diagonals(Problem& problem, const DiagonalsFile& file, bool keep_ends = false);
+/// Moves the numbers out of the file.
+SystemNumbers take_numbers(DiagonalsFile& file);
+
+/// The first row and system in which a number of a batch is not finite.
+std::optional<Place> find_non_finite(const SystemNumbers& numbers, const Shape& shape);
+
+/// The same numbers, one array after another and in each one system after another.
+/// `place(array, system, row)` says where they lie now.
+Values by_systems(const Values& numbers, Index arrays, const Shape& shape, const auto& place) {
+  const auto reorder = [&]<class T>(const std::vector<T>& given) -> Values {
+    std::vector<T> ordered(given.size());
+    // In tiles, so that interleaved systems are read a whole cache line at a time.
+    constexpr Index width = 16;
+    for_each_piece((shape.batch + width - 1) / width, shape.n, [&](Piece piece) {
+      const Index last = std::min(shape.batch, (piece.column + 1) * width);
+      for (Index array = 0; array < arrays; ++array) {
+        for (Index row = piece.first; row < piece.last; ++row) {
+          for (Index system = piece.column * width; system < last; ++system)
+            ordered[(array * shape.batch + system) * shape.n + row] =
+                given[place(array, system, row)];
+        }
+      }
+    });
+    return ordered;
+  };
+  return std::visit(reorder, numbers);
+}
 
 }  // namespace solverbench

@@ -53,6 +53,29 @@ std::pair<Index, Layout> n_and_layout(const DiagonalsFlags& flags) {
   return {*flags.n, *flags.layout};
 }
 
+constexpr const char* padding_remedy =
+    "the off-diagonals seem to have n − 1 elements, as LAPACK's do; pad each to n, with a zero "
+    "before dl and one after du";
+
+/// Of one system's diagonals and b, where each holds only its elements inside the matrix.
+Index unpadded_count(const Band& band, Index n) {
+  Index count = n;
+  for (Index offset = -band.lower; offset <= band.upper; ++offset)
+    count += n - std::min(n, std::abs(offset));
+  return count;
+}
+
+void refuse_unpadded_lines(const NumberTable& table, Index n, const DiagonalsFlags& flags) {
+  for (const DiagonalsFile& possible : possible_bands(flags)) {
+    if (table.uneven_line && count_of(table.numbers) % unpadded_count(possible.band(), n) == 0) {
+      table.fail(
+          fmt::format("the lines differ in length, and {}. Then write each array as a column, such "
+                      "as dl d du b",
+                      padding_remedy));
+    }
+  }
+}
+
 void settle_columns(NumberTable& table, Index n, const DiagonalsFlags& flags) {
   const auto can_be_paired = [&] {
     return table.has_pairs_of_real_columns() && band_with_arrays(table.columns / 2, flags);
@@ -73,6 +96,7 @@ void settle_columns(NumberTable& table, Index n, const DiagonalsFlags& flags) {
 DiagonalsFile diagonals_from_table(const std::string& path, const DiagonalsFlags& flags) {
   const auto [n, layout] = n_and_layout(flags);
   NumberTable table = read_number_table(path);
+  refuse_unpadded_lines(table, n, flags);
   table.require_even_lines();
   settle_columns(table, n, flags);
   const std::optional<DiagonalsFile> band = band_with_arrays(table.columns, flags);
@@ -92,6 +116,7 @@ DiagonalsFile diagonals_from_table(const std::string& path, const DiagonalsFlags
   DiagonalsFile file = reading_of(*band, {n, lines / n}, layout, std::nullopt, false);
   file.numbers = std::move(table.numbers);
   file.notes = std::move(table.notes);
+  file.is_text = true;
   return file;
 }
 
@@ -117,11 +142,7 @@ Readings raw_readings(Index bytes, const DiagonalsFlags& flags, bool short_diago
   for (const ValueType type : flags.types.empty() ? real_types : flags.types) {
     for (const DiagonalsFile& possible : possible_bands(flags)) {
       DiagonalsFile file = reading_of(possible, {n}, layout, type, true);
-      const Band band = file.band();
-      Index elements = file.arrays() * n;
-      for (Index offset = -band.lower; offset <= band.upper && short_diagonals; ++offset) {
-        elements -= std::min(n, std::abs(offset));
-      }
+      const Index elements = short_diagonals ? unpadded_count(file.band(), n) : file.arrays() * n;
       file.shape.batch = bytes / (elements * size_of(type));
       if (bytes > 0 && bytes % (elements * size_of(type)) == 0 &&
           flags.batch.value_or(file.shape.batch) == file.shape.batch) {
@@ -136,9 +157,6 @@ DiagonalsFile diagonals_from_raw(const std::string& path, const DiagonalsFlags& 
   const Index bytes = raw_bytes(path);
   const Readings readings = raw_readings(bytes, flags, false);
   const bool fits_short_diagonals = !raw_readings(bytes, flags, true).empty();
-  constexpr const char* padding_remedy =
-      "the off-diagonals seem to have n − 1 elements, as LAPACK's do; pad each to n, with a zero "
-      "before dl and one after du";
   if (readings.empty()) {
     throw InputError(fmt::format(
         "{}: its {} bytes of raw binary are not {} arrays of whole systems of {} rows; {}", path,
@@ -197,7 +215,7 @@ std::string flags_text(const Readings& readings) {
 }
 
 DiagonalsFile diagonals_from_npy(const std::string& path, const DiagonalsFlags& flags) {
-  const NpyArray array = read_npy(path);
+  NpyArray array = read_npy(path);
   if (array.type && !flags.types.empty() && flags.types != std::vector{*array.type}) {
     throw InputError(
         fmt::format("--type: {} holds {}, so leave --type out", path, name_of(*array.type)));
@@ -220,6 +238,11 @@ DiagonalsFile diagonals_from_npy(const std::string& path, const DiagonalsFlags& 
     throw InputError(
         fmt::format("{}: --n, --batch or --layout disagrees with the shape {}, which means {}",
                     path, array.shape_text(), flags_text(possible)));
+  }
+  // Once the flags have given the whole shape, the arrays lie where numpy.stack puts them.
+  if (readings.size() == 1 || (flags.n && flags.batch && flags.layout)) {
+    readings.front().numbers = std::move(array.numbers);
+    return std::move(readings.front());
   }
   Readings likely = likely_among(readings, [&](const DiagonalsFile&) { return array.numbers; });
   if (likely.size() == 1) return std::move(likely.front());

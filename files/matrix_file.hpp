@@ -43,6 +43,10 @@ struct MatrixFile {
   std::optional<ValueType> type;   ///< Where the file fixes the precision.
   bool holds_b = false;            ///< Whether a right-hand side follows the matrix.
   std::vector<std::string> notes;  ///< How it was read, where the user could have meant otherwise.
+  /// A sign that this is not the matrix that the user has in mind, with the remedy.
+  std::optional<std::string> doubt;
+  bool may_be_half = false;     ///< Of a symmetric matrix, which PETSc saves as a triangle.
+  bool may_be_rounded = false;  ///< It is text, and does not show all of a double's digits.
 };
 
 inline constexpr Index largest_dimension = Index{1} << 28;

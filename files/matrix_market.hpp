@@ -7,6 +7,12 @@
 
 namespace solverbench {
 
+inline constexpr const char* how_to_write_matrix_market =
+    "In Python, scipy.io.mmwrite(\"A.mtx\", A) writes one. For a dense table, A is "
+    "numpy.loadtxt(FILE); for CSR arrays, scipy.sparse.csr_matrix((values, columns, row_starts)); "
+    "and for triplets, scipy.sparse.coo_matrix((values, (rows, columns))). Subtract 1 from indices "
+    "that start at 1";
+
 /// Throws InputError with the file, the line and the cause.
 MatrixFile read_matrix_market(const std::string& path);
 

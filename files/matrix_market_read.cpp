@@ -26,7 +26,9 @@ Banner read_banner(TextReader& text) {
   words >> word;
   if (word == "%matrixmarket") text.fail("one % is missing: the banner begins with %%MatrixMarket");
   if (word != "%%matrixmarket") {
-    text.fail("not a Matrix Market file in UTF-8 or ASCII: it must begin with %%MatrixMarket");
+    text.fail(fmt::format(
+        "not a Matrix Market file in UTF-8 or ASCII: it must begin with %%MatrixMarket. {}",
+        how_to_write_matrix_market));
   }
   if (!(words >> word) || word != "matrix") text.fail("the banner's object must be 'matrix'");
   const Banner banner{banner_word<Storage>(text, words, "format"),
@@ -39,6 +41,14 @@ Banner read_banner(TextReader& text) {
     text.fail("a pattern cannot be skew-symmetric");
   }
   return banner;
+}
+
+bool has_every_digit(std::string_view number) {
+  constexpr std::size_t digits_and_point = 18;
+  const std::string_view mantissa = number.substr(0, number.find_first_of("eEdD"));
+  return mantissa.size() >= digits_and_point &&
+         mantissa.size() - std::min(mantissa.size(), mantissa.find_first_of("123456789")) >=
+             digits_and_point;
 }
 
 /// Reads all that follows the banner. T is double or Complex.
@@ -63,10 +73,12 @@ class BodyReader {
               : ""));
     }
     MatrixFile file{banner_, assemble(rows_, cols_, entries_), non_finite_line_};
-    if (shares_lines_ && std::min(rows_, cols_) > 1) {
-      file.notes.push_back(text_.path() +
-                           ": a line holds several values, but a Matrix Market array is "
-                           "column-major; if each line is a row, the matrix was read transposed");
+    file.may_be_rounded = !shows_every_digit_;
+    if (shares_lines_ && std::min(rows_, cols_) > 1 && banner_.symmetry == Symmetry::general) {
+      file.doubt = text_.path() +
+                   ": a line holds several values, but a Matrix Market array is column-major, so "
+                   "if each line is a row, the matrix is read transposed; write one value on each "
+                   "line, column after column";
     }
     if (file.matrix.pattern.entries() == std::ssize(entries_)) return file;
     file.duplicates = declared_;
@@ -148,7 +160,9 @@ class BodyReader {
 
   T value() {
     if (banner_.field == Field::pattern) return 1;
-    T number = text_.to_number(word());
+    const std::string_view spelling = word();
+    shows_every_digit_ = shows_every_digit_ || has_every_digit(spelling);
+    T number = text_.to_number(spelling);
     if constexpr (is_complex<T>) {
       number.imag(text_.to_number(word()));
     } else if (is_integer(banner_.field) &&
@@ -202,7 +216,7 @@ class BodyReader {
   TextReader& text_;
   Banner banner_;
   bool is_for_amgx_;
-  bool shares_lines_ = false;
+  bool shares_lines_ = false, shows_every_digit_ = false;
   Index rows_ = 0, cols_ = 0, declared_ = 0, done_ = 0;
   std::vector<Triplet<T>> entries_;
   std::optional<Index> non_finite_line_;

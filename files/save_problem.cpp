@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <cstring>
 #include <filesystem>
+#include <fstream>
 
 #include "core/errors.hpp"
 #include "files/file_writer.hpp"
@@ -10,6 +12,8 @@
 
 namespace solverbench {
 namespace {
+
+namespace fs = std::filesystem;
 
 template <class T>
 class Saver {
@@ -97,15 +101,63 @@ class Saver {
   std::vector<std::string> names_;
 };
 
+/// A folder within the user's, in which files are written before they are moved to their places.
+class Drafts {
+ public:
+  explicit Drafts(const std::string& folder) : path_(folder + "/.drafts-XXXXXX") {
+    std::error_code error;
+    fs::create_directories(folder, error);
+    if (error) throw InputError(fmt::format("{}: cannot create: {}", folder, error.message()));
+    if (mkdtemp(path_.data()) == nullptr)
+      throw InputError(fmt::format("{}: cannot write: {}", folder, std::strerror(errno)));
+  }
+  Drafts(const Drafts&) = delete;
+  Drafts& operator=(const Drafts&) = delete;
+  ~Drafts() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+  }
+
+  const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+bool have_same_contents(const fs::path& first, const fs::path& second) {
+  if (!fs::is_regular_file(second)) return false;
+  std::ifstream one(first, std::ios::binary);
+  std::ifstream other(second, std::ios::binary);
+  using Bytes = std::istreambuf_iterator<char>;
+  return std::equal(Bytes(one), Bytes(), Bytes(other), Bytes());
+}
+
 }  // namespace
 
 std::vector<std::string> save_problem(const Problem& problem, const std::string& folder,
-                                      const SaveOptions& options) {
-  std::error_code error;
-  std::filesystem::create_directories(folder, error);
-  if (error) throw InputError(fmt::format("{}: cannot create: {}", folder, error.message()));
-  return with_type(problem.key.type,
-                   [&]<class T>(T) { return Saver<T>(problem, folder, options).save(); });
+                                      const std::vector<SaveOptions>& forms) {
+  const Drafts drafts(folder);
+  std::vector<std::string> names;
+  for (const SaveOptions& form : forms) {
+    const std::vector<std::string> added = with_type(problem.key.type, [&]<class T>(T) {
+      return Saver<T>(problem, drafts.path(), form).save();
+    });
+    names.insert(names.end(), added.begin(), added.end());
+  }
+  for (const std::string& name : names) {
+    const fs::path place = fs::path(folder) / name;
+    if (!fs::exists(fs::symlink_status(place)) ||
+        have_same_contents(fs::path(drafts.path()) / name, place))
+      continue;
+    throw WouldOverwrite(fmt::format(
+        "--out: {} exists and would be overwritten; delete it, or choose another folder",
+        place.string()));
+  }
+  for (const std::string& name : names) {
+    const fs::path place = fs::path(folder) / name;
+    if (!fs::exists(place)) fs::rename(fs::path(drafts.path()) / name, place);
+  }
+  return names;
 }
 
 }  // namespace solverbench

@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "core/errors.hpp"
 #include "core/problem.hpp"
 
 namespace solverbench {
@@ -17,11 +18,15 @@ struct SaveOptions {
   bool gzip = false;
 };
 
-/// All that the forms `mtx` and `diagonals` can write without gzip.
-inline constexpr std::array saved_text_files{"A.mtx", "b.mtx", "x.mtx", "diagonals.txt", "x.txt"};
+class WouldOverwrite : public InputError {
+ public:
+  using InputError::InputError;
+};
 
-/// Makes the folder, and returns the names of the files. x is among them where it is known.
+/// Makes the folder, and saves the problem in each form. Returns the names of the files; x is among
+/// them where it is known. If the folder has one of them with other contents, it changes nothing
+/// there and throws WouldOverwrite.
 std::vector<std::string> save_problem(const Problem& problem, const std::string& folder,
-                                      const SaveOptions& options);
+                                      const std::vector<SaveOptions>& forms);
 
 }  // namespace solverbench

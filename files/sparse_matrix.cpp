@@ -12,6 +12,30 @@ Complex SparseMatrix::at(Index row, Index column) const {
   return found != last && *found == column ? value(found - columns) : 0;
 }
 
+SparseMatrix after(Operation operation, SparseMatrix matrix) {
+  if (operation == Operation::n) return matrix;
+  Transposed transposed = transpose(matrix.pattern);
+  matrix.pattern = std::move(transposed.pattern);
+  const auto reorder = [&](auto& values) {
+    const auto stored = values;
+    for (std::size_t k = 0; k < stored.size(); ++k)
+      values[transposed.place[k]] = operation == Operation::c ? conjugate(stored[k]) : stored[k];
+  };
+  std::visit(reorder, matrix.values);
+  return matrix;
+}
+
+Values dense_columns(const SparseMatrix& matrix) {
+  const auto fill = [&]<class T>(const std::vector<T>&) -> Values {
+    std::vector<T> columns(matrix.rows * matrix.cols);
+    matrix.for_each([&](Index row, Index column, Complex value) {
+      columns[column * matrix.rows + row] = round_to<T>(value);
+    });
+    return columns;
+  };
+  return std::visit(fill, matrix.values);
+}
+
 void drop_zeros(SparseMatrix& matrix) {
   Csr kept;
   matrix.for_each([&](Index row, Index column, Complex value) {

@@ -35,6 +35,12 @@ struct SparseMatrix {
 
 void drop_zeros(SparseMatrix& matrix);
 
+/// A square matrix as it is, transposed, or also conjugated.
+SparseMatrix after(Operation operation, SparseMatrix matrix);
+
+/// Its columns, one after another.
+Values dense_columns(const SparseMatrix& matrix);
+
 template <class T>
 struct Triplet {
   CsrIndex row, column;

@@ -113,6 +113,7 @@ MatrixFile vectors_from_table(const std::string& path, const VectorsWanted& want
   MatrixFile file = dense_file(table.numbers, table.columns);
   file.non_finite_line = table.non_finite_line;
   file.notes = std::move(table.notes);
+  file.may_be_rounded = true;
   return file;
 }
 
@@ -146,11 +147,12 @@ MatrixFile read_matrix(const std::string& path) {
       first.notes.push_back(fmt::format("{}: only the first of its {} matrices was read", path,
                                         file.matrices.size()));
     }
-    if (may_be_symmetric_half(first.matrix)) {
-      first.notes.push_back(
-          path +
-          ": the matrix was read as the upper triangle that the file holds; PETSc saves a "
-          "symmetric SBAIJ matrix in the same way, so convert it to AIJ before you save it");
+    first.may_be_half = may_be_symmetric_half(first.matrix);
+    if (first.may_be_half) {
+      first.doubt = path +
+                    ": the file holds an upper triangle, but PETSc saves half of a symmetric SBAIJ "
+                    "matrix in the same way; convert such a matrix to AIJ before you save it, or "
+                    "give --fill=upper if the system is triangular";
     }
     return std::move(first);
   }

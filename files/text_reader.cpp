@@ -65,10 +65,6 @@ void require_regular_file(const std::string& path) {
   if (!is_regular_file(status)) throw InputError(fmt::format("{}: not a regular file", path));
 }
 
-void refuse_changed_file(const std::string& path) {
-  throw InputError(path + ": the file changed during the run");
-}
-
 std::string quoted_word(std::string_view word) {
   constexpr std::size_t longest = 40;
   return fmt::format("'{}'", printable(shortened(word, longest)));

@@ -63,11 +63,8 @@ class TextReader {
 /// A number in any spelling of C or Fortran, NaN and infinity included.
 std::optional<double> parse_number(std::string_view word);
 
-/// A pipe would give its text once, and the planner and the worker both read it.
+/// A pipe would give its text once, but its format is found before it is parsed.
 void require_regular_file(const std::string& path);
-
-/// For a file that no longer holds what the plan was made from.
-[[noreturn]] void refuse_changed_file(const std::string& path);
 
 /// A word from a file as an error shows it: quoted, printable and short.
 std::string quoted_word(std::string_view word);

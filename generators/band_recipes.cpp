@@ -27,8 +27,6 @@ void with_rotated_rows(Index length, RowPlace& place, MatrixRow& row) {
   if (first < last) row[place.band().lower].value = 0;
 }
 
-void needs_pivoting(RowPlace& place, MatrixRow& row) { with_rotated_rows(2, place, row); }
-
 void distant_pivots(RowPlace& place, MatrixRow& row) {
   with_rotated_rows(place.band().lower + 1, place, row);
 }
@@ -85,18 +83,20 @@ void compact_derivative(RowPlace& place, MatrixRow& row) {
 
 void dominant_band_row(RowPlace& place, MatrixRow& row) { row_led_by(0, place, row); }
 
+void zero_diagonal_band_row(RowPlace& place, MatrixRow& row) { with_rotated_rows(2, place, row); }
+
 std::vector<Recipe> band_recipes() {
   const std::vector<Family> gtsv{Family::gtsv};
   const std::vector<Family> gpsv{Family::gpsv};
   const std::vector<Family> gbsv{Family::gbsv};
   const std::vector<Family> banded = families_where(is_banded);
   return {
-      {"dominant", "random and diagonally dominant; every solver claims it", banded,
+      {"dominant", "random and diagonally dominant, so every solver should solve it", banded,
        dominant_band_row},
       {.name = "needs_pivoting",
        .purpose = "well conditioned, with a zero diagonal",
        .families = banded,
-       .make_row = needs_pivoting,
+       .make_row = zero_diagonal_band_row,
        .least_band = {1, 1}},
       {.name = "distant_pivots",
        .purpose = "the same, with pivots as far down as the band reaches",
@@ -113,7 +113,7 @@ std::vector<Recipe> band_recipes() {
        .purpose = "with b = 0, 1, 2, ...; the plainest view of a launch bug",
        .families = families_where([](Family) { return true; }),
        .make_row = identity,
-       .counting_solution = true},
+       .solution = KnownSolution::counting},
       {"poisson", "(-1, 2, -1); its condition grows as n squared", gtsv, poisson},
       {"crank_nicolson", "a step of the heat equation or, if complex, of Schrodinger's", gtsv,
        crank_nicolson},

@@ -86,7 +86,7 @@ Index estimate_entries(const ProblemKey& key, const Recipe& recipe) {
 }
 
 std::optional<std::string> why_no_matrix(const ProblemKey& key, const Recipe& recipe) {
-  if (!band_of(key.family, key.options).holds(recipe.least_band)) {
+  if (is_banded(key.family) && !band_of(key.family, key.options).holds(recipe.least_band)) {
     return fmt::format("the recipe {} needs at least --bands={},{}", recipe.name,
                        recipe.least_band.lower, recipe.least_band.upper);
   }

@@ -6,36 +6,23 @@
 
 #include "core/errors.hpp"
 #include "core/parallel.hpp"
-#include "files/diagonals_read.hpp"
-#include "files/matrix_facts.hpp"
-#include "files/text_reader.hpp"
+#include "files/system_store.hpp"
 #include "generators/from_recipe.hpp"
 
 namespace solverbench {
 namespace {
 
-void refuse_non_finite(const std::string& path, std::optional<Index> line) {
-  if (!line) return;
-  throw InputError(fmt::format("{}: a value is missing or not finite, so the system has no answer",
-                               *line == 0 ? path : fmt::format("{}:{}", path, *line)));
-}
-
 template <class T>
 void fill_from_matrix(Problem& problem, const SparseMatrix& matrix) {
   const ProblemKey& key = problem.key;
   const Index n = key.shape.n;
-  if (matrix.rows != n) refuse_changed_file(key.matrix_file);
   auto& a = problem.a.emplace<std::vector<T>>();
-  if (has_any_width(key.family) && !band_of(key.family, key.options).holds(nonzero_band(matrix)))
-    refuse_changed_file(key.matrix_file);
   if (has_fixed_width(key.family)) {
     const Band band = problem.pattern.emplace<Band>(band_of(key.family, key.options));
     a.resize(band.diagonals() * n);
     matrix.for_each([&](Index row, Index column, Complex value) {
       if (value == 0.0) return;
-      const std::optional<Index> offset = band.offset(n, row, column);
-      if (!offset) refuse_changed_file(key.matrix_file);
-      a[problem.place_in_band(0, row, *offset)] = round_to<T>(value);
+      a[problem.place_in_band(0, row, band.offset(n, row, column).value())] = round_to<T>(value);
     });
     return;
   }
@@ -96,10 +83,11 @@ std::vector<T> make_columns(const Shape& shape, const auto& value) {
 }
 
 template <class T>
-std::vector<T> make_x(const ProblemKey& key, bool counting) {
+std::vector<T> make_x(const ProblemKey& key, KnownSolution kind) {
   const Random random = Random(key.seed).at(Random::solution_stream);
   return make_columns<T>(key.shape, [&](Index column, Index row) -> Complex {
-    if (counting) return static_cast<double>(column * key.shape.n + row);
+    if (kind == KnownSolution::counting) return static_cast<double>(column * key.shape.n + row);
+    if (kind == KnownSolution::partly_zero && column % 2 == 0) return 0;
     return random.at(column).at(row).value(is_complex<T>);
   });
 }
@@ -130,120 +118,85 @@ std::vector<T> make_y(const Problem& problem) {
   });
 }
 
-template <class T>
 void refuse_overflow(const Values& values, std::string_view what, ValueType type) {
-  const auto& all = std::get<std::vector<T>>(values);
-  if (std::all_of(all.begin(), all.end(), [](T value) { return is_finite(value); })) return;
+  if (are_all_finite(values)) return;
   throw CaseStopped(Status::unsupported, fmt::format("{} overflows {}", what, name_of(type)));
+}
+
+/// Every system of a batch that shares a file's matrix gets its columns of b too.
+template <class T>
+void fill_from_numbers(Problem& problem, SystemNumbers numbers) {
+  const ProblemKey& key = problem.key;
+  problem.b = converted(std::move(numbers.b), key.type);
+  if (key.file_layout) {
+    problem.pattern = band_of(key.family, key.options);
+    problem.matrices = key.shape.batch;
+    problem.a = converted(std::move(numbers.diagonals), key.type);
+    return;
+  }
+  fill_from_matrix<T>(problem, after(key.options.applied, std::move(numbers.matrix)));
+  apply_options<T>(problem);
+  auto& b = std::get<std::vector<T>>(problem.b);
+  const Index given = std::ssize(b);
+  b.resize(given * key.shape.batch);
+  for (Index k = given; k < std::ssize(b); ++k) b[k] = b[k - given];
+}
+
+Problem empty_problem(const ProblemKey& key) {
+  const Values none = converted({}, key.type);
+  return {.key = key, .b = none, .known_x = none, .y = none};
 }
 
 template <class T>
 void make_numbers(Problem& problem) {
   const ProblemKey& key = problem.key;
   const Recipe* recipe = key.matrix_file.empty() ? &recipe_named(key.matrix) : nullptr;
-  problem.known_x = problem.y = std::vector<T>();
   if (recipe != nullptr) {
     if (const auto reason = why_no_matrix(key, *recipe)) {
       throw CaseStopped(Status::unsupported, *reason);
     }
     fill_from_recipe(problem, *recipe);
-  } else if (key.file_layout) {
-    const DiagonalsFile file =
-        read_diagonals(key.matrix_file, {key.shape.n,
-                                         key.file_layout,
-                                         key.shape.batch,
-                                         {key.type},
-                                         shown_options(key.options, key.family)});
-    if (file.family != key.family) refuse_changed_file(key.matrix_file);
-    fill_from_diagonals(problem, file);
+    apply_options<T>(problem);
   } else {
-    fill_from_matrix<T>(problem, read_system_matrix(key.matrix_file).matrix);
+    fill_from_numbers<T>(problem, read_stored(key.stored));
   }
-  apply_options<T>(problem);
+  if (const auto* band = std::get_if<Band>(&problem.pattern)) {
+    for_each_unused_end(*band, key.shape.n, problem.matrices,
+                        [&](Index at) { std::get<std::vector<T>>(problem.a)[at] = T{}; });
+  }
   const bool stores_diagonal =
       recipe != nullptr ? recipe->stores_unit_diagonal : !problem.ignored_diagonal.empty();
   // A solver that reads a unit diagonal must not get away with it.
   if (key.options.diagonal == Diagonal::unit && stores_diagonal) {
     problem.ignored_diagonal.assign(key.shape.n, 7);
   }
-  refuse_overflow<T>(problem.a, "the matrix", key.type);
+  refuse_overflow(problem.a, "the matrix", key.type);
 
-  if (!key.b_file.empty()) {
-    const SparseMatrix given =
-        read_right_hand_sides(
-            key.b_file, {VectorsWanted::b, key.shape.n, key.shape.rhs, is_complex<T>, key.type})
-            .matrix;
-    if (given.cols != key.shape.rhs) refuse_changed_file(key.b_file);
-    problem.b = columns_from(key, given);
-  } else if (is_product(key.family)) {
-    problem.b = make_x<T>(key, recipe != nullptr && recipe->counting_solution);
-  } else if (!key.file_layout) {
-    problem.known_x = make_x<T>(key, recipe != nullptr && recipe->counting_solution);
-    problem.b = times_known_x<T>(problem);
+  if (count_of(problem.b) == 0) {
+    (is_product(key.family) ? problem.b : problem.known_x) =
+        make_x<T>(key, recipe != nullptr ? recipe->solution : KnownSolution::random);
+    if (!is_product(key.family)) problem.b = times_known_x<T>(problem);
   }
-  refuse_overflow<T>(problem.b, "the right-hand side", key.type);
+  refuse_overflow(problem.b, "the right-hand side", key.type);
   if (is_product(key.family)) problem.y = make_y<T>(problem);
 }
 
 }  // namespace
 
-Problem problem_from(const ProblemKey& key, const SparseMatrix& matrix, const SparseMatrix& b) {
-  Problem problem{.key = key};
-  with_type(key.type, [&]<class T>(T) {
-    fill_from_matrix<T>(problem, matrix);
-    apply_options<T>(problem);
-    problem.known_x = problem.y = std::vector<T>();
-  });
-  problem.b = columns_from(key, b);
+Problem problem_from(const ProblemKey& key, SystemNumbers numbers) {
+  Problem problem = empty_problem(key);
+  with_type(key.type, [&]<class T>(T) { fill_from_numbers<T>(problem, std::move(numbers)); });
   problem.traits = find_traits(problem);
   return problem;
 }
 
-Values columns_from(const ProblemKey& key, const SparseMatrix& given) {
-  const Shape& shape = key.shape;
-  return with_type(key.type, [&]<class T>(T) -> Values {
-    std::vector<T> columns(shape.n * shape.columns());
-    given.for_each([&](Index row, Index column, Complex value) {
-      for (Index system = 0; system < shape.batch; ++system) {
-        columns[(system * shape.rhs + column) * shape.n + row] = round_to<T>(value);
-      }
-    });
-    return columns;
-  });
-}
-
 Problem make_problem(const ProblemKey& key) {
-  Problem problem{.key = key};
+  Problem problem = empty_problem(key);
   with_type(key.type, [&]<class T>(T) { make_numbers<T>(problem); });
   problem.traits = find_traits(problem);
   problem.traits.positive_definite =
       key.matrix_file.empty() && recipe_named(key.matrix).is_definite;
   return problem;
-}
-
-MatrixFile read_system_matrix(const std::string& path) {
-  MatrixFile file = read_square_matrix(path);
-  refuse_non_finite(path, file.non_finite_line);
-  return file;
-}
-
-MatrixFile read_square_matrix(const std::string& path) {
-  MatrixFile file = read_matrix(path);
-  SparseMatrix& matrix = file.matrix;
-  if (matrix.rows != matrix.cols || matrix.rows == 0) {
-    throw InputError(
-        fmt::format("{}: the matrix is {} by {}, but a system needs a square one with "
-                    "at least one row",
-                    path, matrix.rows, matrix.cols));
-  }
-  if (file.banner.storage == Storage::array) drop_zeros(matrix);
-  return file;
-}
-
-MatrixFile read_right_hand_sides(const std::string& path, const VectorsWanted& wanted) {
-  MatrixFile file = read_vectors(path, wanted);
-  refuse_non_finite(path, file.non_finite_line);
-  return file;
 }
 
 }  // namespace solverbench

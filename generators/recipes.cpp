@@ -13,8 +13,8 @@ namespace solverbench {
 const std::vector<Recipe>& all_recipes() {
   static const std::vector<Recipe> recipes = [] {
     std::vector<Recipe> all;
-    for (const auto list :
-         {band_recipes, sparse_recipes, triangle_recipes, hard_recipes, stability_recipes}) {
+    for (const auto list : {band_recipes, sparse_recipes, triangle_recipes, hard_recipes,
+                            engineering_recipes, stability_recipes}) {
       for (Recipe& recipe : list()) all.push_back(std::move(recipe));
     }
     return all;

@@ -38,6 +38,9 @@ struct RowPlace {
 /// periodic band they wrap round.
 using MatrixRow = std::vector<Entry>;
 
+/// `counting` is 0, 1, 2, …, and `partly_zero` is zero in the first column and every second one.
+enum class KnownSolution { random, counting, partly_zero };
+
 struct Recipe {
   static constexpr Index any_n = Index{1} << 40;
 
@@ -53,8 +56,7 @@ struct Recipe {
   /// It is positive definite without dominance, which no test shows of a large matrix.
   bool is_definite = false;
   bool is_dense = false;
-  /// The known x is 0, 1, 2, … instead of random.
-  bool counting_solution = false;
+  KnownSolution solution = KnownSolution::random;
   /// Whether a triangle with a unit diagonal has entries there, which a solver must ignore.
   bool stores_unit_diagonal = true;
 };
@@ -65,6 +67,7 @@ std::vector<Recipe> sparse_recipes();
 std::vector<Recipe> triangle_recipes();
 std::vector<Recipe> hard_recipes();
 std::vector<Recipe> stability_recipes();
+std::vector<Recipe> engineering_recipes();
 
 const std::vector<Recipe>& all_recipes();
 
@@ -84,6 +87,7 @@ Index parameter_of(std::string_view name);
 
 /// Rows that other recipes start from.
 void dominant_band_row(RowPlace& place, MatrixRow& row);
+void zero_diagonal_band_row(RowPlace& place, MatrixRow& row);
 void random_sparse_row(RowPlace& place, MatrixRow& row);
 
 /// Differs from system to system, so that mixing them up shows. Products with it are exact.

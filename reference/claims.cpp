@@ -67,16 +67,16 @@ bool may_be_negative_definite(const Problem& problem) {
          });
 }
 
-std::optional<Cause> why_not_promised(const Problem& problem, const Description& solver) {
+std::optional<Cause> why_not_promised(const Problem& problem, const Description& solver,
+                                      std::optional<Index> system) {
   const Traits& traits = problem.traits;
   if (solver.needs.positive_definite && !traits.positive_definite) {
     return Cause::not_shown_definite;
   }
   const bool is_definite = solver.needs.hermitian && traits.positive_definite;
-  if (solver.needs.dominant && !traits.dominant && !is_definite) {
-    return Cause::not_dominant;
-  }
-  return std::nullopt;
+  if (!solver.needs.dominant || is_definite) return std::nullopt;
+  const bool dominant = system ? is_dominant(problem, *system) : traits.dominant;
+  return dominant ? std::nullopt : std::optional(Cause::not_dominant);
 }
 
 }  // namespace solverbench

@@ -30,7 +30,9 @@ class Claims {
 /// Whether it is Hermitian, with a negative diagonal.
 bool may_be_negative_definite(const Problem& problem);
 
-/// Whether a wrong answer would break a promise of the solver's. If not, says why not.
-std::optional<Cause> why_not_promised(const Problem& problem, const Description& solver);
+/// Whether a wrong answer would break a promise of the solver's, on that system or else on all of
+/// them. If not, says why not.
+std::optional<Cause> why_not_promised(const Problem& problem, const Description& solver,
+                                      std::optional<Index> system = std::nullopt);
 
 }  // namespace solverbench

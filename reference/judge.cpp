@@ -1,170 +1,159 @@
 #include "reference/judge.hpp"
 
 #include <algorithm>
-#include <cfloat>
 
 #include "core/parallel.hpp"
+#include "core/poison.hpp"
 #include "reference/claims.hpp"
-#include "reference/residual.hpp"
+#include "reference/rule.hpp"
+#include "reference/singularity.hpp"
 
 namespace solverbench {
 namespace {
 
-/// The largest ‖x − x_ref‖∞ / ‖x_ref‖∞, against the known solution or else Eigen's columns.
-double forward_error(const Problem& problem, const Reference& reference, const Values& x,
-                     bool known) {
-  const Index n = problem.key.shape.n;
-  const Index count = known ? problem.key.shape.columns() : std::ssize(reference.columns);
-  std::vector<double> errors(count * pieces_per_column(n));
-  with_type(problem.key.type, [&]<class T>(T) {
-    for_each_piece(count, n, [&](Piece piece) {
-      const Index column = known ? piece.column : reference.columns[piece.column];
-      const auto found = column_of<T>(x, n, column);
-      double error = 0;
-      const auto compare = [&](auto expected) {
-        for (Index row = piece.first; row < piece.last; ++row) {
-          error = std::max(error, magnitude(Double<T>(found[row]) - Double<T>(expected[row])));
-        }
-      };
-      if (known) {
-        compare(column_of<T>(problem.known_x, n, column));
-      } else {
-        compare(column_of<Double<T>>(reference.x, n, piece.column));
-      }
-      errors[piece.number] = error == 0 ? 0 : error / reference.norms[column];
-    });
-  });
-  return *std::max_element(errors.begin(), errors.end());
-}
-
 class Judge {
  public:
-  Judge(const Problem& problem, const Reference& reference, const Description& solver,
-        const Values& x)
-      : problem_(problem), reference_(reference), solver_(solver), x_(x) {}
+  Judge(const Standard& standard, const Values& x, const Outcome& outcome)
+      : standard_(standard), x_(x), outcome_(outcome) {}
 
-  Verdict decide(const Outcome& outcome, double tolerance) {
-    verdict_.singularity = outcome.singular_row;
-    verdict_.iterations = outcome.iterations;
-    if (reference_.singular) {
-      on_singular_matrix(outcome.singular_row.has_value());
-    } else if (!outcome.converged) {
-      excuse(Cause::not_converged, Symptom::none);
-    } else if (outcome.singular_row) {
-      // A change to A that the limit allows could make it singular.
-      condition_* u_* limit_ >= 1 ? excuse(Cause::ill_conditioned, Symptom::reported_pivot)
-                                  : blame(Symptom::reported_pivot);
-    } else {
-      on_answer(tolerance);
+  Verdict decide() const {
+    Verdict verdict = on_report();
+    if (verdict.status != Status::fail) {
+      Verdict of_columns = on_columns();
+      if (verdict.status == Status::pass || of_columns.status == Status::fail)
+        verdict = std::move(of_columns);
     }
-    if (verdict_.status != Status::pass) {
-      verdict_.facts.remark = outcome.remark;
-      verdict_.facts.perturbed_pivots = outcome.perturbed_pivots;
+    if (verdict.status == Status::pass && !standard_.tolerance) hold_to_users_tolerance(verdict);
+    verdict.reference = standard_.reference.kind();
+    verdict.singularity = outcome_.singular_row;
+    verdict.iterations = outcome_.iterations;
+    if (verdict.status != Status::pass) {
+      verdict.facts.remark = outcome_.remark;
+      verdict.facts.perturbed_pivots = outcome_.perturbed_pivots;
     }
-    return verdict_;
+    return verdict;
   }
 
  private:
-  void on_singular_matrix(bool was_reported) {
-    const bool must_report =
-        solver_.reports_zero_column && reference_.singular->detail == Detail::zero_column;
-    verdict_.status = must_report && !was_reported ? Status::fail : Status::outside_contract;
-    verdict_.symptom = was_reported ? Symptom::reported_pivot : Symptom::unreported_singularity;
-    verdict_.diagnosis = reference_.singular;
-  }
-
-  void on_answer(double tolerance) {
-    const Residual residual = measure_residual(problem_, x_, reference_.norms);
-    if (residual.non_finite) return on_non_finite(*residual.non_finite);
-    verdict_.residual_ratio = residual.ratio.value;
-    if (reference_.kind) {
-      const bool known = reference_.kind == ReferenceKind::known_solution;
-      verdict_.forward_error = forward_error(problem_, reference_, x_, known);
+  /// Of what the solver said, or left unsaid. It is a pass where that leaves it all to x.
+  Verdict on_report() const {
+    if (!outcome_.converged) return on_no_convergence();
+    if (outcome_.singular_row) return on_reported_pivot();
+    if (!standard_.solver.reports_zero_column || problem_.traits.full_diagonal)
+      return {Status::pass};
+    for (Index system = 0; system < problem_.matrices; ++system) {
+      const Solution plain{.singularity = find_plain_singularity(problem_, system)};
+      if (!plain.singularity || plain.singularity->detail != Detail::zero_column) continue;
+      return {Status::fail, Symptom::unreported_singularity,
+              singular_diagnosis(problem_, system * shape_.rhs, plain)};
     }
-    if (solver_.iterative) return on_iterate(tolerance);
-    on_direct_answer(residual);
-    if (verdict_.status == Status::pass && problem_.key.options.stopping.tolerance)
-      hold_direct_answer_to(tolerance);
+    return {Status::pass};
   }
 
-  /// Rounding alone can cause it.
-  void on_non_finite(Place place) {
-    verdict_.facts.place = place;
-    if (condition_ * u_ >= 1) return excuse(Cause::ill_conditioned, Symptom::non_finite);
-    const bool overflows =
-        reference_.kind && is_single(problem_.key.type) &&
-        *std::max_element(reference_.norms.begin(), reference_.norms.end()) > FLT_MAX;
-    overflows ? excuse(Cause::overflow, Symptom::non_finite) : blame(Symptom::non_finite);
+  Verdict on_no_convergence() const {
+    const auto solution = standard_.reference.solution(0);
+    const bool has_no_solution = solution->singularity && solution->singularity->is_inconsistent;
+    return {.status = Status::outside_contract,
+            .diagnosis = has_no_solution ? singular_diagnosis(problem_, 0, *solution)
+                                         : Diagnosis{Cause::not_converged},
+            .condition = standard_.reference.condition()};
   }
 
-  void on_iterate(double tolerance) {
-    const RelativeResidual residual = measure_relative_residual(problem_, x_);
-    if (residual.value <= tolerance) return;
-    verdict_.facts = {.value = residual.value, .limit = tolerance};
-    residual.value <= tolerance + residual.rounding
-        ? excuse(Cause::ill_conditioned, Symptom::missed_tolerance)
-        : blame(Symptom::missed_tolerance);
-  }
-
-  void on_direct_answer(const Residual& residual) {
-    if (residual.ratio.value > limit_) {
-      verdict_.facts = {.place = residual.ratio.place, .limit = limit_};
-      return blame(Symptom::large_residual);
+  /// The report names no system, so any one that could have a zero pivot excuses it.
+  Verdict on_reported_pivot() const {
+    Verdict verdict{.status = Status::outside_contract, .symptom = Symptom::reported_pivot};
+    for (Index column = 0; column < problem_.matrices * shape_.rhs; column += shape_.rhs) {
+      const auto solution = standard_.reference.solution(column);
+      verdict.condition = solution->condition;
+      if (solution->singularity) {
+        verdict.diagnosis = singular_diagnosis(problem_, column, *solution);
+      } else if (const auto cause =
+                     why_not_promised(problem_, standard_.solver, column / shape_.rhs)) {
+        verdict.diagnosis = {*cause};
+      } else if (is_near_a_singular_matrix(*solution)) {
+        const bool by_scale = solution->row_spread > solution->condition;
+        verdict.diagnosis = {by_scale ? Cause::badly_scaled : Cause::ill_conditioned};
+      }
+      if (verdict.diagnosis) return verdict;
     }
-    if (residual.row_error.value > std::sqrt(u_)) {
-      verdict_.facts = {.place = residual.row_error.place, .value = residual.row_error.value};
-      return excuse(Cause::badly_scaled, Symptom::inaccurate_row);
+    verdict.status = Status::fail;
+    return verdict;
+  }
+
+  /// Whether a change to A that the limit allows could make it singular.
+  bool is_near_a_singular_matrix(const Solution& solution) const {
+    const double change = standard_.limit * unit_roundoff(problem_.key.type);
+    return solution.singularity ||
+           solution.condition.value_or(0) * solution.row_spread * change >= 1;
+  }
+
+  /// Whether the solver has said that this column is no answer. It may have stopped before it.
+  bool is_withdrawn(Index column) const {
+    if (outcome_.converged && !outcome_.singular_row) return false;
+    return with_type(problem_.key.type, [&]<class T>(T) {
+      const auto x = column_of<T>(x_, shape_.n, column);
+      const auto b = column_of<T>(problem_.b, shape_.n, column);
+      if (taint_of(x[0]) == Taint::poison || std::equal(x.begin(), x.end(), b.begin())) return true;
+      // x = 0 solves b = 0 without an iteration.
+      if (!outcome_.converged) return std::count(b.begin(), b.end(), T{}) < shape_.n;
+      return is_near_a_singular_matrix(*standard_.reference.solution(column));
+    });
+  }
+
+  Verdict on_column(Index column, const Residual& residual) const {
+    Verdict verdict = apply_rule(standard_, column, x_, residual);
+    return verdict.status == Status::fail && is_withdrawn(column) ? Verdict{Status::pass} : verdict;
+  }
+
+  Verdict on_columns() const {
+    const std::vector<Residual> residuals = measure_residuals(problem_, x_);
+    const Index worst = worst_column(residuals);
+    Verdict whole = on_column(worst, residuals[worst]);
+    constexpr Index at_once = 2048;
+    std::vector<Verdict> verdicts(std::min(at_once, shape_.columns()));
+    for (Index first = 0; first < shape_.columns() && whole.status != Status::fail;
+         first += at_once) {
+      const Index count = std::min(at_once, shape_.columns() - first);
+      parallel_for(count, shape_.n, [&](Index k) {
+        verdicts[k] =
+            first + k == worst ? Verdict{Status::pass} : on_column(first + k, residuals[first + k]);
+      });
+      for (Index k = 0; k < count; ++k) keep_worse(whole, verdicts[k]);
     }
-    if (residual.capped_ratio.value > limit_) {
-      return excuse(Cause::ill_conditioned, Symptom::huge_solution);
-    }
-    if (const double error = widest_error(); error > most_forward_error) {
-      verdict_.forward_error = error;
-      return excuse(Cause::ill_conditioned, Symptom::no_correct_digit);
-    }
-    constexpr double estimate_slack = 10;
-    if (reference_.condition &&
-        verdict_.forward_error > estimate_slack * condition_ * u_ * limit_) {
-      blame(Symptom::far_from_reference);
-    }
+    const Index column = whole.facts.place ? whole.facts.place->column : worst;
+    if (!residuals[column].non_finite) whole.residual_ratio = residuals[column].ratio.value;
+    whole.condition = standard_.reference.condition();
+    if (whole.status != Status::pass) add_accuracy(whole, standard_, column, x_);
+    return whole;
   }
 
-  /// The answer is as good as its type allows, so the solver is not to blame.
-  void hold_direct_answer_to(double tolerance) {
-    const double residual = measure_relative_residual(problem_, x_).value;
-    if (residual <= tolerance) return;
-    verdict_.facts = {.value = residual, .limit = tolerance};
-    excuse(Cause::strict_tolerance, Symptom::none);
+  static void keep_worse(Verdict& whole, const Verdict& next) {
+    const auto badness = [](Status status) {
+      return status == Status::fail ? 2 : status == Status::pass ? 0 : 1;
+    };
+    if (badness(next.status) > badness(whole.status)) whole = next;
+    if (whole.status != Status::pass) return;
+    whole.forward_error = std::max(whole.forward_error, next.forward_error);
+    if (next.one_of_many && !(whole.one_of_many && whole.one_of_many < next.one_of_many))
+      whole.one_of_many = next.one_of_many;
   }
 
-  /// Also over the columns that Eigen's sample left out, and with the reference's own error.
-  double widest_error() const {
-    const bool is_sample = reference_.kind == ReferenceKind::eigen_sample;
-    return std::max({verdict_.forward_error.value_or(0), reference_.error,
-                     is_sample ? forward_error(problem_, reference_, x_, true) : 0});
+  /// A direct solver's answer that has passed is as good as its type allows, so it is not to blame.
+  void hold_to_users_tolerance(Verdict& verdict) const {
+    const std::optional<double> tolerance = problem_.key.options.stopping.tolerance;
+    if (!tolerance) return;
+    const double residual = largest_relative_residual(problem_, x_);
+    if (residual <= *tolerance) return;
+    verdict.status = Status::outside_contract;
+    verdict.diagnosis = {Cause::strict_tolerance};
+    verdict.facts = {.value = residual, .limit = tolerance};
   }
 
-  void blame(Symptom symptom) {
-    if (const auto cause = why_not_promised(problem_, solver_)) return excuse(*cause, symptom);
-    verdict_.status = Status::fail;
-    verdict_.symptom = symptom;
-  }
-
-  void excuse(Cause cause, Symptom symptom) {
-    verdict_.status = Status::outside_contract;
-    verdict_.symptom = symptom;
-    verdict_.diagnosis = {cause};
-  }
-
-  const Problem& problem_;
-  const Reference& reference_;
-  const Description& solver_;
+  const Standard& standard_;
   const Values& x_;
-  double u_ = unit_roundoff(problem_.key.type);
-  double limit_ = residual_limit(problem_, solver_.family);
-  double condition_ = reference_.condition.value_or(0);
-  Verdict verdict_{
-      .status = Status::pass, .condition = reference_.condition, .reference = reference_.kind};
+  const Outcome& outcome_;
+  const Problem& problem_ = standard_.problem;
+  const Shape& shape_ = problem_.key.shape;
 };
 
 }  // namespace
@@ -186,17 +175,30 @@ double residual_limit(const Problem& problem, Family family) {
 
 Verdict judge(const Problem& problem, const Reference& reference, const Description& solver,
               const Values& x, const Outcome& outcome, std::optional<double> tolerance) {
-  return Judge(problem, reference, solver, x)
-      .decide(outcome,
-              tolerance.value_or(problem.key.options.stopping.tolerance_for(problem.key.type)));
+  if (!tolerance) tolerance = problem.key.options.stopping.tolerance_for(problem.key.type);
+  const Standard standard{problem, reference, solver, residual_limit(problem, solver.family),
+                          solver.iterative ? tolerance : std::nullopt};
+  return Judge(standard, x, outcome).decide();
+}
+
+double largest_relative_residual(const Problem& problem, const Values& x) {
+  double largest = 0;
+  for (Index column = 0; column < problem.key.shape.columns(); ++column)
+    largest = std::max(largest, measure_relative_residual(problem, column, {x, column}).value);
+  return largest;
 }
 
 std::vector<Note> notes_on(const Verdict& verdict, const ProblemKey& key) {
   if (verdict.status != Status::pass || is_product(key.family)) return {};
-  if (!verdict.forward_error) return {{Note::no_reference}};
-  const bool has_half_the_digits = *verdict.forward_error <= std::sqrt(unit_roundoff(key.type));
-  if (has_half_the_digits) return {};
-  return {{Note::few_correct_digits, *verdict.forward_error}};
+  std::vector<Note> notes;
+  if (verdict.one_of_many) {
+    notes.push_back({Note::one_of_many, static_cast<double>(*verdict.one_of_many)});
+  } else if (!verdict.reference) {
+    notes.push_back({Note::no_reference});
+  }
+  if (verdict.forward_error > std::sqrt(unit_roundoff(key.type)))
+    notes.push_back({Note::few_correct_digits, verdict.forward_error.value()});
+  return notes;
 }
 
 }  // namespace solverbench

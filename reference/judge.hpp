@@ -1,4 +1,4 @@
-// The verdict on an answer. docs/method.md gives the reasons for each rule.
+// The verdict on a whole answer: the worst of its columns', given what the solver reported.
 #pragma once
 
 #include "core/description.hpp"
@@ -9,13 +9,13 @@ namespace solverbench {
 /// The largest residual ratio that passes, for a solver of that family.
 double residual_limit(const Problem& problem, Family family);
 
-/// A direct solver's answer with a larger forward error has no correct digit, and never passes.
-inline constexpr double most_forward_error = 0.1;
-
 /// A failure comes with its symptom alone: reference/diagnosis.hpp looks for its cause.
 /// `tolerance` takes the place of the usual one for an iterative solver.
 Verdict judge(const Problem& problem, const Reference& reference, const Description& solver,
               const Values& x, const Outcome& outcome, std::optional<double> tolerance = {});
+
+/// The largest ‖b − A·x‖₂ / ‖b‖₂ among the columns of a finite x.
+double largest_relative_residual(const Problem& problem, const Values& x);
 
 /// What a pass leaves in doubt.
 std::vector<Note> notes_on(const Verdict& verdict, const ProblemKey& key);

@@ -10,15 +10,15 @@ namespace solverbench {
 
 struct LookAlike {
   Diagnosis diagnosis;
-  std::function<Suspect()> make;
+  std::function<bool(double tolerance)> fits;  ///< Whether x solves it.
 };
 
-/// With another matrix. `suspect` is that column of the problem. Like the next, the result refers
-/// to its arguments.
+/// The systems with the same x and another matrix or b. `suspect` is that column of the problem.
+/// The result refers to the arguments.
 std::vector<LookAlike> other_matrices(const Problem& problem, const Suspect& suspect, Index column);
 
-/// With the arrays read in another order. `as_batch` says that each column is a system of its own.
-std::vector<LookAlike> other_layouts(const Problem& problem, const Values& x,
-                                     const Suspect& suspect, Index column, bool as_batch);
+/// The systems that arise when the arrays are read in another order. `as_batch` says that each
+/// column is a system of its own. The result refers to the arguments.
+std::vector<LookAlike> other_layouts(const Problem& problem, const Values& x, bool as_batch);
 
 }  // namespace solverbench

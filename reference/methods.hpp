@@ -32,6 +32,10 @@ using MethodPointer = std::unique_ptr<Method<T>>;
 template <class T>
 MethodPointer<T> make_sparse_lu();
 
+/// LU with partial pivoting, for a matrix whose nonzero entries lie in a narrow band.
+template <class T>
+MethodPointer<T> make_band_lu(bool periodic);
+
 /// Needs every diagonal entry stored. With the adjoint solve for the operation n.
 template <class T>
 MethodPointer<T> make_substitution(const Options& options);

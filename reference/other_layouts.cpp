@@ -3,9 +3,10 @@
 namespace solverbench {
 namespace {
 
-/// The first system that one finds in memory by taking the other layout for the one that it has.
+/// A system that one finds in memory by taking the other layout for the one that it has.
 /// Without `inputs_too`, x alone is in the other layout.
-Suspect in_other_layout(const Problem& problem, const Values& x, Layout given, bool inputs_too) {
+Suspect in_other_layout(const Problem& problem, const Values& x, Index system, Layout given,
+                        bool inputs_too) {
   const Shape& shape = problem.key.shape;
   const Band band = std::get<Band>(problem.pattern);
   const ArrayLayout stored(given, shape.n, shape.columns());
@@ -13,9 +14,9 @@ Suspect in_other_layout(const Problem& problem, const Values& x, Layout given, b
                           shape.columns());
   Suspect suspect;
   for (Index row = 0; row < shape.n; ++row) {
-    const Place found = stored.place_at(taken.offset(0, row));
+    const Place found = stored.place_at(taken.offset(system, row));
     suspect.x.push_back(value_at(x, found.column * shape.n + found.row));
-    const Place input = inputs_too ? found : Place{0, row};
+    const Place input = inputs_too ? found : Place{system, row};
     suspect.b.push_back(value_at(problem.b, input.column * shape.n + input.row));
     const Index matrix = problem.matrix_of(input.column / shape.rhs);
     for (Index offset = -band.lower; offset <= band.upper; ++offset) {
@@ -43,19 +44,30 @@ std::vector<Complex> in_other_order(const Values& values, const Shape& shape, In
   return found;
 }
 
-std::vector<LookAlike> other_orders(const Problem& problem, const Values& x, const Suspect& suspect,
-                                    Index column) {
+/// A mistake in the order of an array spoils every column, so it must explain them all.
+LookAlike for_all_columns(const Problem& problem, Diagnosis diagnosis,
+                          const std::function<Suspect(Index column)>& make) {
+  return {std::move(diagnosis), [make, columns = problem.key.shape.columns()](double tolerance) {
+            for (Index column = 0; column < columns; ++column) {
+              if (!make(column).is_solved_within(tolerance)) return false;
+            }
+            return true;
+          }};
+}
+
+std::vector<LookAlike> other_orders(const Problem& problem, const Values& x) {
   std::vector<LookAlike> all;
   for (const Detail given : {Detail::column_major, Detail::row_major}) {
     const auto add = [&](bool of_b, bool of_x) {
-      const auto make = [=, &problem, &x, &suspect] {
-        Suspect other = suspect;
+      const auto make = [=, &problem, &x](Index column) {
+        Suspect other = suspect_of(problem, x, column);
         if (of_b) other.b = in_other_order(problem.b, problem.key.shape, column, given);
         if (of_x) other.x = in_other_order(x, problem.key.shape, column, given);
         return other;
       };
-      all.push_back(
-          {{.cause = Cause::row_major_b, .detail = given, .array = of_b ? "b" : "x"}, make});
+      all.push_back(for_all_columns(
+          problem, {.cause = Cause::row_major_b, .detail = given, .array = of_b ? "b" : "x"},
+          make));
     };
     add(true, true);
     add(true, false);
@@ -66,18 +78,18 @@ std::vector<LookAlike> other_orders(const Problem& problem, const Values& x, con
 
 }  // namespace
 
-std::vector<LookAlike> other_layouts(const Problem& problem, const Values& x,
-                                     const Suspect& suspect, Index column, bool as_batch) {
+std::vector<LookAlike> other_layouts(const Problem& problem, const Values& x, bool as_batch) {
   if (problem.key.shape.columns() == 1 || is_product(problem.key.family)) return {};
-  if (problem.key.shape.batch == 1 && !as_batch) return other_orders(problem, x, suspect, column);
+  if (problem.key.shape.batch == 1 && !as_batch) return other_orders(problem, x);
   if (!std::holds_alternative<Band>(problem.pattern)) return {};
   std::vector<LookAlike> all;
   for (const Layout given : {Layout::strided, Layout::interleaved}) {
     const Detail detail = given == Layout::strided ? Detail::strided : Detail::interleaved;
     for (const bool inputs_too : {true, false}) {
-      all.push_back({{Cause::layout, detail}, [&problem, &x, given, inputs_too] {
-                       return in_other_layout(problem, x, given, inputs_too);
-                     }});
+      all.push_back(
+          for_all_columns(problem, {Cause::layout, detail}, [=, &problem, &x](Index system) {
+            return in_other_layout(problem, x, system, given, inputs_too);
+          }));
     }
   }
   return all;

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "reference/look_alikes.hpp"
 
 namespace solverbench {
@@ -22,7 +24,10 @@ class OtherMatrices {
     add_parts();
     add_other_diagonals();
     add_transposes();
+    add_real_parts();
+    if (!is_product(problem_.key.family)) add_second_solve();
     const Band band = band_of(problem_.key.family, problem_.key.options);
+    if (!band.periodic) add_shifted_diagonals();
     if (!is_banded(problem_.key.family)) {
       add_open_ends();
     } else {
@@ -33,20 +38,33 @@ class OtherMatrices {
 
  private:
   /// `added` joins the changed terms. A term that leaves the matrix is dropped.
+  static Suspect changed(const Suspect& suspect, const Change& change, Terms added = {}) {
+    Suspect other{std::move(added), suspect.b, suspect.x};
+    for (const Term& term : suspect.terms) change(term, other.terms);
+    std::erase_if(other.terms, [n = std::ssize(suspect.b)](const Term& term) {
+      return std::min(term.row, term.column) < 0 || std::max(term.row, term.column) >= n;
+    });
+    return other;
+  }
+
+  void add_system(Diagnosis diagnosis, const std::function<Suspect(const Suspect&)>& make) {
+    all_.push_back({std::move(diagnosis), [&suspect = suspect_, make](double tolerance) {
+                      return make(suspect).is_solved_within(tolerance);
+                    }});
+  }
+
   void add(Diagnosis diagnosis, const Change& change, const std::function<Terms()>& added = {}) {
-    const auto make = [&suspect = suspect_, n = n_, change, added] {
-      Suspect other{added ? added() : Terms{}, suspect.b, suspect.x};
-      for (const Term& term : suspect.terms) change(term, other.terms);
-      std::erase_if(other.terms, [&](const Term& term) {
-        return std::min(term.row, term.column) < 0 || std::max(term.row, term.column) >= n;
-      });
-      return other;
-    };
-    all_.push_back({std::move(diagnosis), make});
+    add_system(std::move(diagnosis), [change, added](const Suspect& suspect) {
+      return changed(suspect, change, added ? added() : Terms{});
+    });
+  }
+
+  static Change moving(const std::function<Term(const Term&)>& move) {
+    return [move](const Term& term, Terms& out) { out.push_back(move(term)); };
   }
 
   void add_moved(Diagnosis diagnosis, const std::function<Term(const Term&)>& move) {
-    add(std::move(diagnosis), [move](const Term& term, Terms& out) { out.push_back(move(term)); });
+    add(std::move(diagnosis), moving(move));
   }
 
   static Change keeping(const std::function<bool(const Term&)>& test) {
@@ -98,6 +116,12 @@ class OtherMatrices {
     if (!problem_.ignored_diagonal.empty()) {
       add({Cause::unit_diagonal_ignored}, off_diagonal, diagonal_of(problem_.ignored_diagonal));
     }
+    // Of a diagonal matrix, that is only a multiple of the solution.
+    if (!problem_.traits.diagonal) {
+      add_moved({Cause::diagonal_doubled}, [](const Term& term) {
+        return Term{term.row, term.column, term.row == term.column ? 2.0 * term.value : term.value};
+      });
+    }
     static const std::vector<Complex> ones;
     add({Cause::unit_diagonal_taken}, off_diagonal, diagonal_of(ones));
     for (const Detail side : {Detail::lower, Detail::upper}) {
@@ -120,20 +144,92 @@ class OtherMatrices {
     });
   }
 
+  void add_real_parts() {
+    const bool a_is_complex = has([](const Term& term) { return term.value.imag() != 0; });
+    const bool b_is_complex = std::any_of(suspect_.b.begin(), suspect_.b.end(),
+                                          [](Complex value) { return value.imag() != 0; });
+    const auto add_without = [&](const char* arrays, bool of_a, bool of_b) {
+      if ((of_a && !a_is_complex) || (of_b && (!b_is_complex || is_product(problem_.key.family))))
+        return;
+      add_system({.cause = Cause::real_part, .array = arrays}, [=](Suspect other) {
+        for (Term& term : other.terms) term.value = of_a ? term.value.real() : term.value;
+        for (Complex& value : other.b) value = of_b ? value.real() : value;
+        return other;
+      });
+    };
+    add_without("b", false, true);
+    add_without("A", true, false);
+    add_without("A and b", true, true);
+  }
+
+  /// x solves A·x = y, where y solves A·y = b.
+  void add_second_solve() {
+    if (problem_.traits.diagonal) return;
+    add_system({Cause::solved_twice}, [](Suspect other) {
+      const std::vector<double> norms = other.row_norms();
+      other.least_x_norm = *std::max_element(norms.begin(), norms.end()) * largest_finite(other.x);
+      other.x = other.product();
+      return other;
+    });
+  }
+
+  /// By one place, or by its offset, as when it is stored by columns and read by rows.
+  void add_shifted_diagonals() {
+    constexpr std::size_t most_diagonals = 65;
+    std::set<Index> offsets;
+    for (const Term& term : suspect_.terms) {
+      if (term.value != 0.0 && term.column != term.row) offsets.insert(term.column - term.row);
+      if (offsets.size() > most_diagonals) return;
+    }
+    const bool is_band = is_banded(problem_.key.family);
+    for (const Index below : {-1, 0, 1}) {
+      for (const Index above : {-1, 0, 1}) {
+        if ((below == 0 && above == 0) || (below != 0 && !has_side(Detail::lower)) ||
+            (above != 0 && !has_side(Detail::upper)))
+          continue;
+        const Detail which = above == 0 ? Detail::lower : below == 0 ? Detail::upper : Detail::both;
+        const auto sign = [=](Index offset) { return offset < 0 ? below : offset > 0 ? above : 0; };
+        if (is_band) add_shift({Cause::shifted_diagonal, which}, offsets, sign);
+        add_shift({Cause::shifted_diagonal, which, 0}, offsets,
+                  [=](Index offset) { return sign(offset) * std::abs(offset); });
+      }
+    }
+  }
+
+  /// A shift brings in values from beyond the ends of a diagonal. They are zero, or else unknown.
+  void add_shift(const Diagnosis& diagnosis, const std::set<Index>& offsets,
+                 const std::function<Index(Index offset)>& shift_of) {
+    const auto fits = [=, &suspect = suspect_, n = n_](double tolerance) {
+      Suspect other = changed(suspect, moving([&](const Term& term) {
+                                const Index by = shift_of(term.column - term.row);
+                                return Term{term.row + by, term.column + by, term.value};
+                              }));
+      if (other.is_solved_within(tolerance)) return true;
+      std::vector<bool> unknown(n);
+      for (const Index offset : offsets) {
+        const Index by = shift_of(offset);
+        const Index count = std::min(std::abs(by), n - std::abs(offset));
+        const Index first =
+            by > 0 ? std::max<Index>(0, -offset) : n - std::max<Index>(0, offset) - count;
+        std::fill_n(unknown.begin() + first, count, true);
+      }
+      Suspect given = suspect;
+      given.forget_rows(unknown);
+      other.forget_rows(unknown);
+      const std::vector<double> errors = given.row_errors();
+      constexpr Index least_telling_rows = 3;
+      return std::count_if(errors.begin(), errors.end(),
+                           [&](double error) { return error > 100 * tolerance; }) >=
+                 least_telling_rows &&
+             other.is_solved_within(tolerance);
+    };
+    all_.push_back({diagnosis, fits});
+  }
+
   void add_band_mistakes() {
     add_moved({Cause::swapped_diagonals}, [](const Term& term) {
       return Term{term.row, 2 * term.row - term.column, term.value};
     });
-    for (const Index below : {-1, 0, 1}) {
-      for (const Index above : {-1, 0, 1}) {
-        if (below == 0 && above == 0) continue;
-        const Detail which = above == 0 ? Detail::lower : below == 0 ? Detail::upper : Detail::both;
-        add_moved({Cause::shifted_diagonal, which}, [=](const Term& term) {
-          const Index by = term.column < term.row ? below : term.column > term.row ? above : 0;
-          return Term{term.row + by, term.column + by, term.value};
-        });
-      }
-    }
     add({Cause::corners_used}, keeping([](const Term&) { return true; }),
         [&problem = problem_, column = column_] { return corners_of(problem, column); });
   }

@@ -9,7 +9,7 @@ struct OutsideAnswer {
   Problem problem;
   /// Where the problem is one triangle of a fuller matrix, the same with all of that matrix.
   std::optional<Problem> whole;
-  Values x;  ///< As it was printed, in double precision.
+  Values x;  ///< In the problem's type.
   PrintedSystem digits;
   bool type_is_known = false;  ///< Otherwise the problem's type is only a guess at the solver's.
   std::optional<double> tolerance;  ///< Given for an iterative solver.

@@ -8,31 +8,47 @@ namespace solverbench {
 namespace {
 
 /// The largest residual of a row over what rounding x, and the others that are given, can cause.
-double share_of_rounding(const Problem& problem, const Values& x, const PrintedDigits& of_x,
-                         const PrintedDigits* of_a, const PrintedDigits* of_b, double slack) {
+double share_of_rounding(const Problem& problem, const Values& x, const Rounding& of_x,
+                         const Rounding& of_a, const Rounding& of_b, double slack) {
   double share = 0;
-  for (Index column = 0; column < problem.key.shape.columns(); ++column) {
+  for (Index column = 0; column < problem.key.shape.columns() && share <= 1; ++column) {
     const Suspect system = suspect_of(problem, x, column);
     std::vector<Complex> residual = system.b;
     std::vector<double> allowed(residual.size());
-    std::vector<double> row_norms(residual.size());
-    double x_norm = 0;
+    const std::vector<double> row_norms = system.row_norms();
     for (const auto& [row, k, value] : system.terms) {
       if (value == 0.0) continue;
       add_product(residual[row], -value, system.x[k]);
       allowed[row] += magnitude(value) * of_x.unit_of(system.x[k]);
-      if (of_a != nullptr) allowed[row] += of_a->unit_of(value) * magnitude(system.x[k]);
-      row_norms[row] += magnitude(value);
-      x_norm = std::max(x_norm, magnitude(system.x[k]));
+      allowed[row] += of_a.unit_of(value) * magnitude(system.x[k]);
     }
-    const double own = slack * x_norm * *std::max_element(row_norms.begin(), row_norms.end());
+    const double own = slack * largest_finite(system.x);
     for (std::size_t row = 0; row < residual.size(); ++row) {
-      if (of_b != nullptr) allowed[row] += of_b->unit_of(system.b[row]);
+      allowed[row] += of_b.unit_of(system.b[row]);
       if (residual[row] != 0.0)
-        share = std::max(share, magnitude(residual[row]) / (allowed[row] + own));
+        share = std::max(share, magnitude(residual[row]) / (allowed[row] + own * row_norms[row]));
     }
   }
   return share;
+}
+
+bool is_short_dyadic(double value) { return std::fmod(value, 0x1p-10) == 0; }
+
+/// Whether a float holds each value exactly, and not only because they are all short like 0.25.
+bool were_floats(const Values& values) {
+  bool has_long_one = false;
+  for (Index k = 0; k < count_of(values); ++k) {
+    const Complex value = value_at(values, k);
+    if (Complex(round_to<std::complex<float>>(value)) != value) return false;
+    has_long_one = has_long_one || !is_short_dyadic(value.real()) || !is_short_dyadic(value.imag());
+  }
+  return has_long_one;
+}
+
+Rounding rounding_of(const Values& input, const std::optional<PrintedDigits>& printed,
+                     ValueType type) {
+  if (printed && !printed->look_exact()) return {printed};
+  return {.is_single = !is_single(type) && were_floats(input)};
 }
 
 }  // namespace
@@ -46,38 +62,52 @@ void PrintedDigits::add(Complex value) {
     const int digits = std::max(1, length - 1);
     significant_ = std::max(significant_, digits);
     decimals_ = std::max(decimals_, digits - 1 - std::stoi(&text.at(length + 1)));
-    all_dyadic_ = all_dyadic_ && std::fmod(part, 0x1p-10) == 0;
+    all_dyadic_ = all_dyadic_ && is_short_dyadic(part);
   }
 }
 
 double PrintedDigits::unit_of(Complex value) const {
   const double exponent = std::floor(std::log10(magnitude(value))) + 1 - significant();
-  // Whole numbers say nothing of how many decimals were printed.
-  const double unit = std::pow(10, decimals_ > 0 && significant_ >= 3 && significant_ < 17
-                                       ? std::max<double>(exponent, -decimals_)
-                                       : exponent);
+  const double unit =
+      std::pow(10, has_fixed_decimals() ? std::max<double>(exponent, -decimals_) : exponent);
   return value.imag() == 0 ? unit : 2 * unit;
 }
 
+PrintedDigits digits_of(const Values& values) {
+  PrintedDigits digits;
+  for (Index k = 0; k < count_of(values); ++k) digits.add(value_at(values, k));
+  return digits;
+}
+
+double Rounding::unit_of(Complex value) const {
+  return printed ? printed->unit_of(value) : relative() * magnitude(value);
+}
+
+double Rounding::relative() const {
+  return printed ? std::pow(10, 1 - printed->significant()) : is_single ? 0x1p-23 : 0;
+}
+
+RoundedSystem::RoundedSystem(const Problem& problem, const PrintedSystem& printed)
+    : a(rounding_of(problem.a, printed.a, problem.key.type)),
+      b(rounding_of(problem.b, printed.b, problem.key.type)),
+      x{printed.x} {}
+
 std::optional<Diagnosis> find_short_array(const Problem& problem, const Values& x,
-                                          const PrintedSystem& printed, double slack) {
-  const auto blame = [](const char* array, const PrintedDigits& digits) {
-    return Diagnosis{.cause = Cause::few_digits, .index = digits.significant(), .array = array};
+                                          const RoundedSystem& rounded, double slack) {
+  const auto blame = [](const char* array, const Rounding& rounding) -> Diagnosis {
+    if (!rounding.printed) return {.cause = Cause::single_precision_input, .array = array};
+    return {.cause = Cause::few_digits, .index = rounding.printed->significant(), .array = array};
   };
-  if (share_of_rounding(problem, x, printed.x, nullptr, nullptr, slack) <= 1) {
-    return blame("x", printed.x);
-  }
-  const PrintedDigits* of_a = printed.a.look_exact() ? nullptr : &printed.a;
-  const PrintedDigits* of_b = printed.b.look_exact() ? nullptr : &printed.b;
-  const auto explain = [&](const PrintedDigits* a, const PrintedDigits* b) {
+  if (rounded.x && share_of_rounding(problem, x, rounded.x, {}, {}, slack) <= 1)
+    return blame("x", rounded.x);
+  const auto explain = [&](const Rounding& a, const Rounding& b) {
     // A residual far below their last digit shows that they are exact.
-    const double share = share_of_rounding(problem, x, printed.x, a, b, slack);
+    const double share = share_of_rounding(problem, x, rounded.x, a, b, slack);
     return share >= 0.02 && share <= 1;
   };
-  if (of_b != nullptr && explain(nullptr, of_b)) return blame("b", printed.b);
-  if (of_a != nullptr && (explain(of_a, nullptr) || explain(of_a, of_b))) {
-    return blame("A", printed.a);
-  }
+  if (rounded.b && explain({}, rounded.b)) return blame("b", rounded.b);
+  if (rounded.a && (explain(rounded.a, {}) || explain(rounded.a, rounded.b)))
+    return blame("A", rounded.a);
   return std::nullopt;
 }
 

@@ -7,12 +7,6 @@
 namespace solverbench {
 namespace {
 
-/// Wider than T in digits and in range, so that sums neither round nor overflow.
-template <class T>
-using WideReal = std::conditional_t<std::is_same_v<Real<T>, float>, double, long double>;
-template <class T>
-using Wide = std::conditional_t<is_complex<T>, std::complex<WideReal<T>>, WideReal<T>>;
-
 template <class Number>
 struct RowMaximum {
   Number value = 0;
@@ -21,24 +15,39 @@ struct RowMaximum {
   void raise(const RowMaximum& other) {
     if (other.value > value) *this = other;
   }
+  /// To top / bottom, dividing only if that is the larger.
+  void raise(Number top, Number bottom, Index at) {
+    if (top > value * bottom) *this = {top / bottom, at};
+  }
+  Largest over(Number scale) const {
+    return {value == 0 ? 0 : static_cast<double>(value / scale), row};
+  }
 };
 
 /// The maxima over some rows of one column.
 template <class Number>
 struct Maxima {
   Number matrix_norm = 0, x_norm = 0, added_norm = 0;
-  RowMaximum<Number> residual, row_error;
-  std::optional<Index> non_finite_row;
+  RowMaximum<Number> residual, scaled_residual;
+  RowMaximum<Number> scaled_b;  ///< For a product, of beta·y.
+  std::optional<Index> non_finite, overflow;
 
   void raise(const Maxima& other) {
     matrix_norm = std::max(matrix_norm, other.matrix_norm);
     x_norm = std::max(x_norm, other.x_norm);
     added_norm = std::max(added_norm, other.added_norm);
-    if (!non_finite_row) non_finite_row = other.non_finite_row;
+    if (!non_finite) non_finite = other.non_finite;
+    if (!overflow) overflow = other.overflow;
     residual.raise(other.residual);
-    row_error.raise(other.row_error);
+    scaled_residual.raise(other.scaled_residual);
+    scaled_b.raise(other.scaled_b);
   }
 };
+
+template <class T>
+Wide<T> widened(auto value) {
+  return round_to<Wide<T>>(round_to<T>(value));
+}
 
 template <class T>
 struct RowProduct {
@@ -51,111 +60,142 @@ RowProduct<T> row_times(const Problem& problem, Index system, Index row, std::sp
   RowProduct<T> product;
   for_each_entry<T>(problem, system, row, [&](Index column, T value) {
     add_product(product.sum, value, x[column]);
-    product.norm += magnitude(round_to<Wide<T>>(value));
+    product.norm += magnitude(widened<T>(value));
   });
   return product;
 }
 
 template <class T>
-Maxima<WideReal<T>> measure_piece(const Problem& problem, const Values& all_x, Piece piece) {
+Maxima<WideReal<T>> measure_solve(const Problem& problem, std::span<const T> x, Piece piece) {
   const Shape& shape = problem.key.shape;
-  const auto x = column_of<T>(all_x, shape.n, piece.column);
+  const Index system = piece.column / shape.rhs;
   const auto b = column_of<T>(problem.b, shape.n, piece.column);
   // First, since a maximum drops NaN, and since x87 arithmetic on NaN is very slow.
   for (Index row = piece.first; row < piece.last; ++row) {
-    if (!is_finite(x[row])) return {.non_finite_row = row};
+    if (!is_finite(x[row])) return {.non_finite = row};
   }
-  const bool multiplies = is_product(problem.key.family);
-  const auto factor = multiplies ? b : x;
-  const auto wide = [](auto value) { return round_to<Wide<T>>(round_to<T>(value)); };
   Maxima<WideReal<T>> found;
   for (Index row = piece.first; row < piece.last; ++row) {
-    auto [sum, row_norm] = row_times(problem, piece.column / shape.rhs, row, factor);
-    if (multiplies) {
-      const Wide<T> added =
-          wide(product_beta) * wide(column_of<T>(problem.y, shape.n, piece.column)[row]);
-      sum = wide(product_alpha) * sum + added;
-      row_norm *= magnitude(wide(product_alpha));
-      found.added_norm = std::max(found.added_norm, magnitude(added));
-    }
-    const WideReal<T> residual = magnitude(sum - wide(multiplies ? x[row] : b[row]));
-    found.matrix_norm = std::max(found.matrix_norm, row_norm);
-    found.x_norm = std::max(found.x_norm, magnitude(wide(factor[row])));
+    const auto [sum, norm] = row_times(problem, system, row, x);
+    const WideReal<T> residual = magnitude(sum - widened<T>(b[row]));
+    found.matrix_norm = std::max(found.matrix_norm, norm);
+    found.x_norm = std::max(found.x_norm, magnitude(widened<T>(x[row])));
     found.residual.raise({residual, row});
-    if (residual > found.row_error.value * row_norm && row_norm > 0) {
-      found.row_error = {residual / row_norm, row};
-    }
+    found.scaled_residual.raise(residual, norm, row);
+    if (norm > 0) found.scaled_b.raise(magnitude(widened<T>(b[row])), norm, row);
   }
   return found;
 }
 
-/// Raises `largest` to error / scale, and returns that. No error is zero whatever the scale, as for
-/// b = 0.
-template <class Number>
-double raise(Largest& largest, Index column, RowMaximum<Number> error, Number scale) {
-  const double value = error.value == 0 ? 0 : static_cast<double>(error.value / scale);
-  if (value > largest.value) largest = {value, {column, error.row}};
-  return value;
+template <class T>
+Maxima<WideReal<T>> measure_product(const Problem& problem, std::span<const T> x, Piece piece) {
+  const Shape& shape = problem.key.shape;
+  const Index system = piece.column / shape.rhs;
+  const auto b = column_of<T>(problem.b, shape.n, piece.column);
+  const auto y = column_of<T>(problem.y, shape.n, piece.column);
+  const Wide<T> alpha = widened<T>(product_alpha);
+  Maxima<WideReal<T>> found;
+  for (Index row = piece.first; row < piece.last; ++row) {
+    const Wide<T> added = widened<T>(product_beta) * widened<T>(y[row]);
+    found.x_norm = std::max(found.x_norm, magnitude(widened<T>(b[row])));
+    if (!is_finite(x[row])) {
+      WideReal<T> terms = magnitude(added);
+      for_each_entry<T>(problem, system, row, [&](Index column, T value) {
+        terms += magnitude(alpha * widened<T>(value) * widened<T>(b[column]));
+      });
+      if (terms <= std::numeric_limits<Real<T>>::max()) return {.non_finite = row};
+      if (!found.overflow) found.overflow = row;
+      continue;
+    }
+    auto [sum, norm] = row_times(problem, system, row, b);
+    norm *= magnitude(alpha);
+    const WideReal<T> error = magnitude(alpha * sum + added - widened<T>(x[row]));
+    found.matrix_norm = std::max(found.matrix_norm, norm);
+    found.added_norm = std::max(found.added_norm, magnitude(added));
+    found.residual.raise({error, row});
+    if (norm == 0) continue;
+    found.scaled_residual.raise(error, norm, row);
+    found.scaled_b.raise(magnitude(added), norm, row);
+  }
+  return found;
+}
+
+template <class T>
+Residual measure_column(const Problem& problem, Index column, std::span<const T> x) {
+  const Index n = problem.key.shape.n;
+  const bool multiplies = is_product(problem.key.family);
+  const auto measure = [&](Index first, Index last) {
+    return (multiplies ? measure_product<T> : measure_solve<T>)(problem, x,
+                                                                {0, column, first, last});
+  };
+  Maxima<WideReal<T>> whole;
+  if (n <= piece_rows) {
+    whole = measure(0, n);
+  } else {
+    std::vector<Maxima<WideReal<T>>> pieces(pieces_per_column(n));
+    for_each_piece(1, n,
+                   [&](Piece piece) { pieces[piece.number] = measure(piece.first, piece.last); });
+    for (const auto& piece : pieces) whole.raise(piece);
+  }
+  if (whole.non_finite) {
+    const Largest infinite{HUGE_VAL, *whole.non_finite};
+    return {whole.non_finite, std::nullopt, infinite, infinite, HUGE_VAL, HUGE_VAL};
+  }
+  const WideReal<T> u = unit_roundoff(problem.key.type);
+  const WideReal<T> scaled_b = whole.scaled_b.value;
+  return {.overflow = whole.overflow,
+          .ratio = whole.residual.over((whole.matrix_norm * whole.x_norm + whole.added_norm) * u),
+          .by_row = whole.scaled_residual.over(whole.x_norm + (multiplies ? scaled_b : 0)),
+          .unexplained = whole.scaled_residual.over(scaled_b).value,
+          .x_norm = static_cast<double>(whole.x_norm)};
 }
 
 }  // namespace
 
-Residual measure_residual(const Problem& problem, const Values& x,
-                          std::span<const double> reference_norms) {
-  return with_type(problem.key.type, [&]<class T>(T) -> Residual {
-    using Number = WideReal<T>;
-    const Shape& shape = problem.key.shape;
-    const Index per_column = pieces_per_column(shape.n);
-    std::vector<Maxima<Number>> pieces(shape.columns() * per_column);
-    for_each_piece(shape.columns(), shape.n, [&](Piece piece) {
-      pieces[piece.number] = measure_piece<T>(problem, x, piece);
-    });
-
-    const Number u = unit_roundoff(problem.key.type);
-    Residual residual;
-    for (Index column = 0; column < shape.columns(); ++column) {
-      Maxima<Number> whole;
-      for (const auto& piece : std::span(pieces).subspan(column * per_column, per_column)) {
-        whole.raise(piece);
-      }
-      if (whole.non_finite_row) {
-        if (!residual.non_finite) residual.non_finite = Place{column, *whole.non_finite_row};
-        residual.ratios.push_back(std::numeric_limits<double>::infinity());
-        continue;
-      }
-      const Number scale = whole.matrix_norm * whole.x_norm + whole.added_norm;
-      residual.ratios.push_back(raise(residual.ratio, column, whole.residual, scale * u));
-      raise(residual.row_error, column, whole.row_error, whole.x_norm);
-      if (reference_norms.empty()) continue;
-      const Number capped_norm = std::min(whole.x_norm, Number{10} * reference_norms[column]);
-      raise(residual.capped_ratio, column, whole.residual, whole.matrix_norm * capped_norm * u);
-    }
-    return residual;
+Residual measure_residual(const Problem& problem, Index column, Column x) {
+  return with_type(problem.key.type, [&]<class T>(T) {
+    return measure_column(problem, column, column_of<T>(x.array, problem.key.shape.n, x.number));
   });
 }
 
-RelativeResidual measure_relative_residual(const Problem& problem, const Values& all_x) {
-  return with_type(problem.key.type, [&]<class T>(T) {
+std::vector<Residual> measure_residuals(const Problem& problem, const Values& x) {
+  const Shape& shape = problem.key.shape;
+  std::vector<Residual> residuals(shape.columns());
+  // A few long columns are each shared out by themselves.
+  const Index cost = pieces_per_column(shape.n) > shape.columns() ? 0 : shape.n;
+  parallel_for(shape.columns(), cost, [&](Index column) {
+    residuals[column] = measure_residual(problem, column, {x, column});
+  });
+  return residuals;
+}
+
+Index worst_column(const std::vector<Residual>& residuals) {
+  const auto badness = [](const Residual& residual) {
+    return std::pair(residual.non_finite.has_value(), residual.ratio.value);
+  };
+  return std::max_element(residuals.begin(), residuals.end(),
+                          [&](auto& a, auto& b) { return badness(a) < badness(b); }) -
+         residuals.begin();
+}
+
+RelativeResidual measure_relative_residual(const Problem& problem, Index column, Column answer) {
+  return with_type(problem.key.type, [&]<class T>(T) -> RelativeResidual {
     const Shape& shape = problem.key.shape;
-    RelativeResidual worst;
-    for (Index column = 0; column < shape.columns(); ++column) {
-      const auto x = column_of<T>(all_x, shape.n, column);
-      const auto b = column_of<T>(problem.b, shape.n, column);
-      WideReal<T> residual = 0;
-      WideReal<T> b_squares = 0;
-      WideReal<T> terms = 0;
-      for (Index row = 0; row < shape.n; ++row) {
-        const auto [sum, row_norm] = row_times(problem, column / shape.rhs, row, x);
-        residual += std::norm(sum - round_to<Wide<T>>(b[row]));
-        b_squares += std::norm(round_to<Wide<T>>(b[row]));
-        terms += std::norm(row_norm * round_to<Wide<T>>(x[row]));
-      }
-      const double value = residual == 0 ? 0 : static_cast<double>(std::sqrt(residual / b_squares));
-      if (value <= worst.value) continue;
-      worst = {value, 4 * unit_roundoff(problem.key.type) *
-                          static_cast<double>(b_squares == 0 ? 0 : std::sqrt(terms / b_squares))};
+    const auto x = column_of<T>(answer.array, shape.n, answer.number);
+    const auto b = column_of<T>(problem.b, shape.n, column);
+    WideReal<T> residual = 0;
+    WideReal<T> b_squares = 0;
+    WideReal<T> terms = 0;
+    for (Index row = 0; row < shape.n; ++row) {
+      const auto [sum, row_norm] = row_times(problem, column / shape.rhs, row, x);
+      residual += std::norm(sum - widened<T>(b[row]));
+      b_squares += std::norm(widened<T>(b[row]));
+      terms += std::norm(row_norm * widened<T>(x[row]));
     }
-    return worst;
+    if (residual == 0) return {};
+    return {static_cast<double>(std::sqrt(residual / b_squares)),
+            4 * unit_roundoff(problem.key.type) *
+                static_cast<double>(b_squares == 0 ? 0 : std::sqrt(terms / b_squares))};
   });
 }
 

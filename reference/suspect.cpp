@@ -2,20 +2,34 @@
 
 namespace solverbench {
 
-std::vector<double> Suspect::row_errors() const {
-  double x_norm = 0;
-  for (const Complex value : x)
-    x_norm = is_finite(value) ? std::max(x_norm, magnitude(value)) : x_norm;
+double largest_finite(const std::vector<Complex>& values) {
+  double largest = 0;
+  for (const Complex value : values)
+    largest = is_finite(value) ? std::max(largest, magnitude(value)) : largest;
+  return largest;
+}
+
+std::vector<Complex> Suspect::product() const {
   std::vector<Complex> sums(b.size());
-  std::vector<double> errors(b.size());
   for (const Term& term : terms) {
-    if (term.value == 0.0) continue;
-    add_product(sums[term.row], term.value, x[term.column]);
-    errors[term.row] += magnitude(term.value) * x_norm;
+    if (term.value != 0.0) add_product(sums[term.row], term.value, x[term.column]);
   }
+  return sums;
+}
+
+std::vector<double> Suspect::row_norms() const {
+  std::vector<double> norms(b.size());
+  for (const Term& term : terms) norms[term.row] += magnitude(term.value);
+  return norms;
+}
+
+std::vector<double> Suspect::row_errors() const {
+  const double x_norm = std::max(least_x_norm, largest_finite(x));
+  const std::vector<Complex> sums = product();
+  std::vector<double> errors = row_norms();
   for (std::size_t row = 0; row < b.size(); ++row) {
     const double residual = magnitude(sums[row] - b[row]);
-    errors[row] = residual == 0 ? 0 : residual / errors[row];
+    errors[row] = residual == 0 ? 0 : residual / (errors[row] * x_norm);
     if (std::isnan(errors[row])) errors[row] = std::numeric_limits<double>::infinity();
   }
   return errors;
@@ -24,6 +38,24 @@ std::vector<double> Suspect::row_errors() const {
 double Suspect::error() const {
   const std::vector<double> errors = row_errors();
   return *std::max_element(errors.begin(), errors.end());
+}
+
+bool Suspect::is_solved_within(double tolerance) const {
+  const double worst = error();
+  if (worst > tolerance) return false;
+  const std::vector<double> norms = row_norms();
+  double scaled_b = 0;
+  for (std::size_t row = 0; row < b.size(); ++row) {
+    if (norms[row] > 0) scaled_b = std::max(scaled_b, magnitude(b[row]) / norms[row]);
+  }
+  return worst * std::max(least_x_norm, largest_finite(x)) <= 0.1 * scaled_b;
+}
+
+void Suspect::forget_rows(const std::vector<bool>& rows) {
+  std::erase_if(terms, [&](const Term& term) { return rows[term.row]; });
+  for (std::size_t row = 0; row < b.size(); ++row) {
+    if (rows[row]) b[row] = 0;
+  }
 }
 
 Suspect suspect_of(const Problem& problem, const Values& x, Index column) {

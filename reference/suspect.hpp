@@ -13,11 +13,21 @@ struct Term {
 struct Suspect {
   std::vector<Term> terms;
   std::vector<Complex> b, x;
+  double least_x_norm = 0;  ///< Where x was computed from larger numbers, and has their errors.
 
   /// Each row's residual over its own size. Infinite where a term is not finite.
   std::vector<double> row_errors() const;
   double error() const;
+  /// Whether no row's error exceeds the tolerance, and not merely because x is huge beside b.
+  bool is_solved_within(double tolerance) const;
+  /// Leaves those equations out.
+  void forget_rows(const std::vector<bool>& rows);
+  std::vector<Complex> product() const;
+  std::vector<double> row_norms() const;
 };
+
+/// The ∞-norm of those entries that are finite.
+double largest_finite(const std::vector<Complex>& values);
 
 /// A product is turned round: its input must solve A·input = (x − beta·y) / alpha.
 Suspect suspect_of(const Problem& problem, const Values& x, Index column);

@@ -7,6 +7,11 @@
 namespace solverbench {
 namespace {
 
+constexpr const char* scipy_hint =
+    ". If the diagonals are in SciPy's band storage, as solve_banded takes them, reorder them: "
+    "from "
+    "the lowest diagonal up, with element i of each in row i";
+
 class CauseWriter {
  public:
   CauseWriter(const Verdict& verdict, const ProblemKey& key)
@@ -43,7 +48,8 @@ class CauseWriter {
       case Cause::unit_diagonal_ignored:
         return uses + " the matrix with its stored diagonal, though a unit diagonal was asked for";
       case Cause::transpose:
-        return uses + " the transpose of the matrix";
+        return uses + " the transpose of the matrix" +
+               (is_check() && key_.file_layout ? scipy_hint : "");
       case Cause::conjugate:
         return uses + " the conjugate of the matrix";
       case Cause::conjugate_transpose:
@@ -51,12 +57,10 @@ class CauseWriter {
       case Cause::swapped_diagonals:
         return "the sub- and superdiagonal are swapped";
       case Cause::shifted_diagonal:
-        if (is(Detail::both)) return "the sub- and superdiagonal are shifted by one";
-        return fmt::format("the {}diagonal is shifted by one", is(Detail::lower) ? "sub" : "super");
+        return shifted();
       case Cause::corners_used:
-        return fmt::format(
-            "x solves the periodic system whose corners are the nonzero ends of the diagonals ({})",
-            periodic_hint);
+        return "x solves the periodic system whose corners are the nonzero ends of the diagonals "
+               "(--periodic checks it as a periodic system)";
       case Cause::corners_ignored:
         return uses + " the matrix without its periodic corners";
       case Cause::layout:
@@ -73,6 +77,18 @@ class CauseWriter {
                    : "on a later solve with a new b, x is the answer for the previous values";
       case Cause::scaled_solution:
         return scale_text(found_.factor);
+      case Cause::solved_twice:
+        return "the system was solved twice: x is the solution for a b that was itself the "
+               "solution, as when a solve in place is repeated";
+      case Cause::diagonal_doubled:
+        return uses +
+               " the matrix with its diagonal doubled, as when a triangle is added to its "
+               "transpose";
+      case Cause::real_part:
+        return found_.array == "x" ? "x is only the real part of the solution"
+                                   : fmt::format("only the real part of {} was used", found_.array);
+      case Cause::permuted:
+        return "x is the solution in another order, as when a permutation is not undone";
       case Cause::not_written:
         return is(Detail::still_b) ? "x is still b" : "x was never written";
       case Cause::uninitialised:
@@ -82,7 +98,13 @@ class CauseWriter {
             key_.options.grid && key_.options.grid->halo > 0 ? "a halo cell"
                                                              : "the gap of a stride");
       case Cause::later_rows:
-        return right_before("row");
+        if (!is(Detail::unwritten)) return right_before("row");
+        return fmt::format("x was not written from row {} on{}", index_, launch_limit_text(index_));
+      case Cause::last_row:
+        if (key_.shape.columns() > 1 && !found_.column)
+          return "the last row of each system is wrong";
+        return is_product(key_.family) ? "only the last row is wrong"
+                                       : "only the last equation is unmet";
       case Cause::later_systems:
         return right_before("system");
       case Cause::later_columns:
@@ -121,7 +143,8 @@ class CauseWriter {
                 ? fmt::format(" (its condition number is about {:.1e})", *verdict_.condition)
                 : "");
       case Cause::overflow:
-        return fmt::format("the solution overflows {}", name_of(key_.type));
+        return fmt::format("the {} overflows {}", is_product(key_.family) ? "product" : "solution",
+                           name_of(key_.type));
       case Cause::not_converged:
         return fmt::format("{}: it stopped after {} iterations", excuse_text(found_.cause),
                            verdict_.iterations.value_or(0));
@@ -135,6 +158,11 @@ class CauseWriter {
         return excuse_text(found_.cause);
       case Cause::few_digits:
         return few_digits();
+      case Cause::single_precision_input:
+        return fmt::format(
+            "{0} holds only single precision, which is too little to judge an answer in {1}; give "
+            "the {0} that the solver used",
+            found_.array, name_of(key_.type));
       case Cause::unfilled_input:
         return unfilled();
     }
@@ -151,33 +179,47 @@ class CauseWriter {
                        is(Detail::zero_pivot) ? "zero" : "tiny", index_);
   }
 
+  std::string shifted() const {
+    const bool is_wide = band_of(key_.family, key_.options).diagonals() != 3;
+    const char* which = is(Detail::both) ? "sub- and super" : is(Detail::lower) ? "sub" : "super";
+    if (!found_.index || !is_wide)
+      return fmt::format("the {}diagonal {} shifted by one", which,
+                         is(Detail::both) ? "are" : "is");
+    return fmt::format(
+        "the {}diagonals are each shifted by their offset, as when element i is taken to lie in "
+        "column i and not in row i, or the reverse",
+        which);
+  }
+
   std::string singular() const {
-    const bool is_exact = !is(Detail::overflow) && !is(Detail::rounding);
     const std::string evidence =
         is(Detail::zero_column)
-            ? fmt::format("there is a zero column, so row {} has no pivot", index_)
-        : is(Detail::zero_diagonal) ? fmt::format("the diagonal is zero at row {}", index_)
-        : is(Detail::zero_pivot) ? fmt::format("elimination meets a zero pivot at row {}", index_)
-        : is(Detail::overflow)
-            ? fmt::format("the solution overflows even in f64, first at row {}", index_)
-            : fmt::format("even in f64, rounding leaves much of b unexplained, most at row {}",
-                          index_);
+            ? fmt::format(": there is a zero column, so row {} has no pivot", index_)
+        : is(Detail::zero_diagonal) ? fmt::format(": the diagonal is zero at row {}", index_)
+        : is(Detail::zero_pivot) ? fmt::format(": elimination meets a zero pivot at row {}", index_)
+        : is(Detail::zero_row_sums) ? ": every row sums to zero"
+        : verdict_.condition
+            ? fmt::format(" (its condition number is about {:.1e})", *verdict_.condition)
+            : "";
     return fmt::format(
-        "the matrix is singular{}{}: {}{}", is_exact ? "" : " to working precision",
-        verdict_.symptom == Symptom::none ? ""
-        : verdict_.singularity            ? ", and the solver reported it"
-                                          : ", and the solver did not report it",
-        found_.column ? fmt::format("in system {}, ", *found_.column / key_.shape.rhs) : "",
-        evidence);
+        "the matrix{} is singular{}{}{}{}",
+        found_.column ? fmt::format(" of system {}", *found_.column / key_.shape.rhs) : "",
+        is(Detail::rounding) ? " to working precision" : "",
+        is_check()             ? ""
+        : verdict_.singularity ? ", and the solver reported it"
+                               : ", and the solver did not report it",
+        evidence,
+        found_.is_inconsistent ? "; b is not in the matrix's range, so there is no solution" : "");
   }
 
   std::string few_digits() const {
     const bool is_right = found_.array == "x" && verdict_.forward_error &&
                           *verdict_.forward_error <= std::pow(10, 1 - index_);
     return fmt::format(
-        "{} was printed with too few digits to judge: it {} {} significant digits, but {} needs {}",
-        found_.array, is_right ? "is right to its" : "has", index_, name_of(key_.type),
-        is_single(key_.type) ? 9 : 17);
+        "{} was printed with too few digits to judge: it {} {} significant digit{}, but {} needs "
+        "{}",
+        found_.array, is_right ? "is right to its" : "has", index_, index_ == 1 ? "" : "s",
+        name_of(key_.type), is_single(key_.type) ? 9 : 17);
   }
 
   std::string unfilled() const {
@@ -217,7 +259,7 @@ std::string excuse_text(Cause cause) {
     case Cause::badly_scaled:
       return "the rows are badly scaled";
     case Cause::overflow:
-      return "the solution overflows its type";
+      return "the result overflows its type";
     case Cause::not_converged:
       return "the solver reported no convergence";
     case Cause::strict_tolerance:

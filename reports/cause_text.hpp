@@ -16,7 +16,6 @@ std::string excuse_text(Cause cause);
 
 // The phrases that symptoms and notes share with causes.
 
-inline constexpr const char* periodic_hint = "--periodic checks it as a periodic system";
 std::string column_text(const Shape& shape, Index column);
 std::string scale_text(double factor);
 std::string zero_rows_text(const std::string& array, Index row, const Shape& shape);

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "core/text.hpp"
 #include "reports/fields.hpp"
@@ -61,8 +62,10 @@ std::string csv_text(const Report& report) {
 }
 
 std::string xml_text(std::string_view text) {
+  // U+FFFE and U+FFFF are valid UTF-8, but XML has no way to write them.
+  static const std::regex forbidden("\xEF\xBF(\xBE|\xBF)");
   std::string escaped;
-  for (const char c : printable(text)) {
+  for (const char c : std::regex_replace(printable(text), forbidden, "?")) {
     const bool is_markup = std::string_view("<>&\"'").find(c) != std::string_view::npos;
     escaped += is_markup ? fmt::format("&#{};", int{c}) : std::string(1, c);
   }

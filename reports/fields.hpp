@@ -74,6 +74,7 @@ void fields(Is<Diagnosis> auto& diagnosis, auto& field) {
   field("column", diagnosis.column, UnlessDefault{});
   field("array", diagnosis.array, UnlessDefault{});
   field("factor", diagnosis.factor, UnlessDefault{});
+  field("inconsistent", diagnosis.is_inconsistent, UnlessDefault{});
 }
 
 void fields(Is<Facts> auto& facts, auto& field) {
@@ -107,6 +108,7 @@ void fields(Is<Result> auto& result, auto& field) {
   field("reference", result.verdict.reference);
   field("singularity", result.verdict.singularity);
   field("iterations", result.verdict.iterations);
+  field("one_of_many", result.verdict.one_of_many, UnlessDefault{});
   field("listed_fault", result.verdict.listed_fault);
   field("lacks_dominance", result.lacks_dominance, UnlessDefault{});
   field("repeatable", result.repeatable);

@@ -135,6 +135,17 @@ Report read_report(const std::string& path) {
   }
 }
 
+void refuse_to_replace_other_file(const std::string& path) {
+  if (std::error_code absent; !fs::is_regular_file(path, absent) || fs::is_empty(path)) return;
+  try {
+    read_report(path);
+  } catch (const InputError&) {
+    throw InputError(fmt::format(
+        "--out: {} exists and is not a report, so it is not overwritten; choose another name",
+        path));
+  }
+}
+
 void write_report(const std::string& path, const Report& report) {
   // One case a line: small, and good for grep and diff.
   std::vector<std::string> rows;

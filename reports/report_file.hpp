@@ -21,6 +21,9 @@ std::optional<Report> read_earlier_attempt(const std::string& path);
 /// A sentence that says so, if a later run has left a partial file beside the report.
 std::optional<std::string> newer_partial_text(const std::string& path);
 
+/// Throws InputError if the file at that path holds something other than a report.
+void refuse_to_replace_other_file(const std::string& path);
+
 void write_report(const std::string& path, const Report& report);
 
 /// Keeps each record as it comes, so that even SIGKILL loses no finished case.

@@ -17,10 +17,13 @@ std::string symptom_text(const Verdict& verdict, const Shape& shape) {
   const Facts& facts = verdict.facts;
   const std::string place = place_text(shape, facts.place.value_or(Place{}));
   const std::string error = three_digits(verdict.forward_error.value_or(0));
-  if (verdict.cause() == Cause::singular || verdict.cause() == Cause::overflow) return "";
+  const std::string column =
+      shape.columns() > 1 && facts.place ? " in " + column_text(shape, facts.place->column) : "";
+  if (verdict.cause() == Cause::overflow) return "";
   switch (verdict.symptom) {
     case Symptom::none:
     case Symptom::unreported_singularity:
+    case Symptom::far_from_reference:
       return facts.message;
     case Symptom::large_residual:
       return fmt::format(
@@ -28,25 +31,23 @@ std::string symptom_text(const Verdict& verdict, const Shape& shape) {
           three_digits(verdict.residual_ratio.value()), three_digits(facts.limit.value()), place);
     case Symptom::non_finite:
       return "x is NaN or infinite, first at " + place;
-    case Symptom::far_from_reference:
-      return fmt::format(
-          "x differs from Eigen's by {}, which a condition number of {} cannot explain", error,
-          three_digits(verdict.condition.value()));
     case Symptom::missed_tolerance:
       return fmt::format(
-          "the solver claimed the tolerance of {}, but the true relative residual is {:.3g}",
-          facts.limit.value(), facts.value.value());
+          "the solver claimed the tolerance of {}, but the true relative residual is {:.3g}{}",
+          facts.limit.value(), facts.value.value(), column);
     case Symptom::reported_pivot:
       return fmt::format("the solver reported a zero pivot at row {}", verdict.singularity.value());
     case Symptom::inaccurate_row:
       return fmt::format("the residual is small beside ‖A‖, but {} is off by {} of its own size",
                          place, three_digits(facts.value.value()));
     case Symptom::huge_solution:
-      return "the residual ratio is small only because x is far too large";
+      return "the residual ratio is small only because x is far too large" + column;
     case Symptom::no_correct_digit:
+      if (!verdict.forward_error)
+        return "the residual is small, but no digit of x is shown to be correct" + column;
       return fmt::format(
-          "the residual is small, but the relative error of x is {}, so no digit can be trusted",
-          error);
+          "the residual is small, but the relative error of x is {}{}, so no digit can be trusted",
+          error, column);
   }
   return "";
 }
@@ -74,6 +75,11 @@ std::string note_text(const Note& note, const ProblemKey& key) {
     case Note::no_reference:
       return "only the residual was checked, since the matrix is too large to solve for a "
              "reference";
+    case Note::one_of_many:
+      return fmt::format("x is one of many solutions, since {} is singular to working precision",
+                         key.shape.batch > 1
+                             ? fmt::format("the matrix of system {}", count / key.shape.rhs)
+                             : "the matrix");
     case Note::scaled_solution:
       return scale_text(note.value);
     case Note::b_ends_in_zeros:
@@ -86,9 +92,9 @@ std::string note_text(const Note& note, const ProblemKey& key) {
           count);
     case Note::ends_left_out:
       return fmt::format(
-          "{} nonzero ends of the diagonals lie outside the matrix and were left out; if they are "
-          "periodic corners, this verdict is for another system, and {}",
-          count, periodic_hint);
+          "{} nonzero ends of the diagonals, such as dl[0] and du[n-1], lie outside the matrix and "
+          "were left out. If the system is periodic, add --periodic",
+          count);
     case Note::meets_tolerance: {
       const double tolerance = std::pow(10, std::ceil(std::log10(note.value)));
       return fmt::format(
@@ -108,9 +114,11 @@ std::string reason_text(const Verdict& verdict, const ProblemKey& key) {
   if (verdict.status == Status::pass) return "";
   const Facts& facts = verdict.facts;
   std::string text = verdict.diagnosis ? cause_text(verdict, key) : "";
-  const std::string symptom = symptom_text(verdict, key.shape);
+  const bool names_symptom =
+      verdict.cause() == Cause::singular && verdict.symptom == Symptom::reported_pivot;
+  const std::string symptom = names_symptom ? "" : symptom_text(verdict, key.shape);
   if (!text.empty() && !symptom.empty()) {
-    const bool has_colon = verdict.cause() == Cause::not_dominant && verdict.diagnosis->index;
+    const bool has_colon = text.find(": ") != std::string::npos;
     text += verdict.status == Status::outside_contract && !has_colon ? ": " : "; ";
   }
   text += symptom;

@@ -98,6 +98,8 @@ std::string excuse_of(const Record& record) {
   const Verdict& verdict = record.result.verdict;
   if (verdict.status == Status::known_fault) return verdict.listed_fault.value_or(record.reason);
   if (verdict.status == Status::outside_contract) {
+    if (verdict.diagnosis && verdict.diagnosis->is_inconsistent)
+      return "the matrix is singular, and b is not in its range, so there is no solution";
     return verdict.diagnosis ? excuse_text(verdict.diagnosis->cause)
                              : "no right answer was promised";
   }
@@ -129,11 +131,14 @@ std::string excuses_text(const Report& report, bool short_view, bool colour) {
 /// One line for each caution, and one for each note on the passes, with the worst case that has it.
 std::string doubts_text(const Report& report, bool colour) {
   std::map<Caution, std::vector<const Record*>> cautions;
-  std::map<bool, std::vector<const Record*>> noted;  // By whether there was a reference.
+  // By whether x is one of many, and whether there was a reference.
+  std::map<std::pair<bool, bool>, std::vector<const Record*>> noted;
   for (const Record& record : report.cases) {
     for (const Caution caution : record.result.cautions) cautions[caution].push_back(&record);
+    const Verdict& verdict = record.result.verdict;
+    const bool is_one_of_many = verdict.one_of_many.has_value();
     if (!record.notes.empty())
-      noted[record.result.verdict.forward_error.has_value()].push_back(&record);
+      noted[{is_one_of_many, is_one_of_many || verdict.forward_error}].push_back(&record);
   }
   std::string text;
   for (const auto& [caution, records] : cautions) {
@@ -143,7 +148,7 @@ std::string doubts_text(const Report& report, bool colour) {
                     painted({fmt::format("caution {}:", name_of(caution)), Tone::warning}, colour),
                     caution_text(caution), printable(solvers_text(records, most_named)));
   }
-  for (const auto& [has_reference, records] : noted) {
+  for (const auto& [kind, records] : noted) {
     const Record& worst = **std::max_element(records.begin(), records.end(), [](auto* a, auto* b) {
       return a->result.verdict.forward_error < b->result.verdict.forward_error;
     });

@@ -40,7 +40,8 @@ WriteLock::WriteLock(const std::string& path) {
     throw BeingWritten(
         fmt::format("--out: another run is writing {}; wait for it, or choose another name", path));
   }
-  file_.get_deleter().name = name;
+  // A lock is empty. Any other file of that name is someone else's, and stays.
+  if (std::filesystem::is_empty(name)) file_.get_deleter().name = name;
 }
 
 }  // namespace solverbench

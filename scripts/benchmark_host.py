@@ -8,8 +8,11 @@ import json
 import os
 import subprocess
 import sys
+import timeit
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import numpy as np
 
 ROOT = Path(__file__).parent.parent
 BANNER = b"%%MatrixMarket matrix coordinate real general\n"
@@ -82,11 +85,37 @@ def comparison(bench: Bench) -> None:
     bench.report("seconds to compare 50,000 cases", seconds, 10)
 
 
+def batch_check(bench: Bench) -> None:
+    """By the wall clock, and with the files in the page cache for both."""
+
+    def residual() -> None:
+        (dl, d, du, b), x = np.load(bench.folder / "batch.npy"), np.load(bench.folder / "x.npy")
+        r = d * x - b
+        r[:, 1:] += dl[:, 1:] * x[:, :-1]
+        r[:, :-1] += du[:, :-1] * x[:, 1:]
+        np.abs(r).max(axis=1)
+
+    def check() -> None:
+        flags = ("check", "--diagonals=batch.npy", "--layout=strided", "--x=x.npy")
+        subprocess.run([bench.program, *flags], cwd=bench.folder, check=True, capture_output=True)
+
+    for kind, diagonal in (("dominant", 3), ("indefinite", 0)):
+        dl, d, du, x = np.random.default_rng(1).uniform(-1, 1, (4, 10_000, 1024))
+        dl[:, 0] = du[:, -1] = 0
+        d += diagonal
+        b = dl * np.roll(x, 1, 1) + d * x + du * np.roll(x, -1, 1)
+        np.save(bench.folder / "batch.npy", np.stack([dl, d, du, b]))
+        np.save(bench.folder / "x.npy", x)
+        ours, numpys = (min(timeit.repeat(work, number=1, repeat=5)) for work in (check, residual))
+        what = f"seconds to check 10,000 {kind} systems, where NumPy's residual takes {numpys:.2f}"
+        bench.report(what, ours, 3 * numpys)
+
+
 def main() -> int:
     program = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build/bin/bench").resolve()
     with TemporaryDirectory() as folder:
         bench = Bench(program, Path(folder))
-        for benchmark in (refusals, growth, comparison):
+        for benchmark in (refusals, growth, comparison, batch_check):
             benchmark(bench)
     return int(bench.missed)
 

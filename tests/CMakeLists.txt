@@ -3,6 +3,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(unit-tests
   unit/batch_axes_test.cpp
+  unit/cause_test.cpp
   unit/controls_test.cpp
   unit/fill_in_test.cpp
   unit/gpu_guards_test.cpp
@@ -16,6 +17,7 @@ add_executable(unit-tests
   unit/matrix_market_test.cpp
   unit/placement_test.cpp
   unit/recipes_test.cpp
+  unit/rule_test.cpp
   unit/screen_test.cpp
   unit/timer_test.cpp
 )
@@ -40,6 +42,7 @@ target_link_libraries(float_mode PRIVATE OpenMP::OpenMP_CXX)
 add_plugin(grid plugins/grid.cpp)
 add_plugin(periodic plugins/periodic.cpp)
 add_plugin(planted plugins/planted.cpp)
+add_plugin(real_mistakes plugins/real_mistakes.cpp)
 add_plugin(sparse_mistakes plugins/sparse_mistakes.cpp)
 add_plugin(weaknesses plugins/weaknesses.cpp)
 add_plugin(c_thomas ${examples}/thomas.c)

@@ -139,3 +139,31 @@ def public_matrices():
     if "SOLVERBENCH_MATRICES" not in os.environ:
         pytest.skip("SOLVERBENCH_MATRICES names no folder of public matrices")
     return Path(os.environ["SOLVERBENCH_MATRICES"]).resolve()
+
+
+@pytest.fixture
+def check_arrays(bench):
+    """Judges NumPy arrays. A matrix of None is the last one again."""
+    np = pytest.importorskip("numpy")
+
+    def judge(x, *flags):
+        np.save(bench.folder / "x.npy", x)
+        done = bench("check", "--x=x.npy", "--format=json", *flags)
+        verdict = strict_json(done.out)
+        assert done.status == {"pass": 0, "fail": 1}.get(verdict["status"], 2)
+        return verdict
+
+    def on_matrix(a, b, x, *flags):
+        if a is not None:
+            entries = pytest.importorskip("scipy.sparse").coo_matrix(a)
+            write = pytest.importorskip("scipy.io").mmwrite
+            write(bench.folder / "A.mtx", entries, precision=17, symmetry="general")
+        np.save(bench.folder / "b.npy", b)
+        return judge(x, "--matrix=A.mtx", "--b=b.npy", *flags)
+
+    def on_batch(arrays, x, *flags):
+        np.save(bench.folder / "diagonals.npy", arrays)
+        return judge(x, "--diagonals=diagonals.npy", "--layout=strided", *flags)
+
+    on_matrix.batch = on_batch
+    return on_matrix

@@ -4,6 +4,7 @@
 #include "bench/commands/commands.hpp"
 #include "bench/plan/problem_set.hpp"
 #include "core/errors.hpp"
+#include "files/matrix_file.hpp"
 #include "generators/make_problem.hpp"
 #include "generators/recipes.hpp"
 
@@ -37,7 +38,7 @@ ExitStatus generate_command(const GenerateOptions& options) {
   }
   if (options.folder.empty()) throw InputError("--out: the folder's name is empty");
   fmt::print("Wrote {} in {}\n",
-             fmt::join(save_problem(make_problem(key), options.folder, save), ", "),
+             fmt::join(save_problem(make_problem(key), options.folder, {save}), ", "),
              options.folder);
   return all_well;
 }

@@ -4,22 +4,39 @@
 #include "core/text.hpp"
 #include "files/matrix_facts.hpp"
 #include "files/system_files.hpp"
+#include "generators/make_problem.hpp"
 #include "reference/condition.hpp"
-#include "reference/fill_in.hpp"
+#include "reference/reference.hpp"
+#include "reference/singularity.hpp"
 #include "reports/json.hpp"
 
 namespace solverbench {
 namespace {
 
+/// As the judge finds it, in the file's own precision. None if the matrix is too large to tell.
+std::optional<bool> is_singular(const MatrixFile& file, Json& facts) {
+  const SparseMatrix& matrix = file.matrix;
+  const ValueType type = file.type.value_or(matrix.is_complex() ? ValueType::c128 : ValueType::f64);
+  const Problem problem = problem_from(
+      {.family = Family::general, .type = type, .shape = {matrix.rows}, .matrix_file = "A"},
+      {.matrix = matrix, .b = std::vector<double>(matrix.rows)});
+  const Reference reference(problem);
+  const std::optional<Diagnosis> singularity = reference.solution(0)->singularity;
+  facts["constant_null_space"] = has_constant_null_space(problem, 0);
+  if (!singularity && !reference.can_factor()) return std::nullopt;
+  return singularity.has_value();
+}
+
 /// Null stands for a fact that does not apply, or would take too long to find.
 void add_facts_from_factors(Json& facts, const MatrixFile& file, bool hermitian) {
   const SparseMatrix& matrix = file.matrix;
   facts["positive_definite"] = facts["negative_definite"] = hermitian ? Json() : Json(false);
-  facts["singular"] = facts["condition_1norm"] = nullptr;
-  if (matrix.rows != matrix.cols || matrix.rows == 0 || file.non_finite_line ||
-      !factors_quickly(matrix.pattern)) {
-    return;
-  }
+  facts["singular"] = facts["constant_null_space"] = facts["condition_1norm"] = nullptr;
+  if (matrix.rows != matrix.cols || matrix.rows == 0 || file.non_finite_line) return;
+  const std::optional<bool> singular = is_singular(file, facts);
+  facts["singular"] = encode(singular);
+  if (singular == true) facts["positive_definite"] = facts["negative_definite"] = false;
+  if (singular != false) return;
   std::visit(
       [&]<class T>(const std::vector<T>& values) {
         const CsrView<T> a = view_of(matrix.pattern, values);
@@ -32,9 +49,8 @@ void add_facts_from_factors(Json& facts, const MatrixFile& file, bool hermitian)
         }
         const auto factors = make_sparse_lu<T>();
         factors->analyze(a);
-        const bool singular = factors->factor(a).has_value();
-        facts["singular"] = singular;
-        if (!singular) facts["condition_1norm"] = estimate_condition(a, *factors, Norm::one);
+        if (!factors->factor(a))
+          facts["condition_1norm"] = estimate_condition(a, *factors, Norm::one);
       },
       matrix.values);
 }
@@ -78,7 +94,8 @@ std::string value_text(const Json& value) {
 }  // namespace
 
 ExitStatus inspect_command(const InspectOptions& options) {
-  const MatrixFile file = read_matrix(options.file);
+  MatrixFile file = read_matrix(options.file);
+  if (file.doubt) file.notes.push_back(*file.doubt);
   for (const std::string& note : file.notes)
     fmt::print(stderr, "bench: note: {}\n", printable(note));
   const Json facts = facts_json(file);

@@ -18,6 +18,7 @@ ExitStatus merge_command(const MergeOptions& options) {
       }
     }
   }
+  refuse_to_replace_other_file(options.out);
   const WriteLock lock(options.out);
   const Report whole = merge_reports(options.parts);
   write_report(options.out, whole);

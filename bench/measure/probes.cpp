@@ -93,7 +93,7 @@ struct Live {
 
   void run(Round round) { trial.run(round, Pace::synchronised); }
   bool is_wrong_for(const Problem& truth) {
-    return trial.judge_answer(truth, make_reference(truth)).status != Status::pass;
+    return trial.judge_answer(truth, Reference(truth)).status != Status::pass;
   }
 
   Problem problem;

@@ -195,8 +195,8 @@ bool Workbench::is_for_previous_values(Round round, Family family) const {
     scale_rows(previous.b, n, [&](Index row) { return scaling.of_b(row); });
     scale_rows(previous.y, n, [&](Index row) { return scaling.of_x(row); });
   }
-  const Residual residual = measure_residual(previous, x, {});
-  return !residual.non_finite && residual.ratio.value <= residual_limit(previous, family);
+  const std::vector<Residual> residuals = measure_residuals(previous, x);
+  return residuals[worst_column(residuals)].ratio.value <= residual_limit(previous, family);
 }
 
 bool Workbench::passes_only_when_synchronised(const Description& solver, Device& device) {

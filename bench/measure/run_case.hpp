@@ -49,7 +49,7 @@ class Workbench {
   Problem problem_;
   Checkpoint checkpoint_;
   Announce announce_;
-  Reference reference_ = make_reference(problem_);
+  Reference reference_{problem_};
   Claims claims_{problem_};
   std::optional<Stage> stage_;
   std::unique_ptr<Workbench> negated_;

@@ -6,9 +6,11 @@
 #include <map>
 #include <set>
 
-#include "bench/plan/problem_set.hpp"
+#include "bench/plan/user_system.hpp"
 #include "core/errors.hpp"
 #include "files/file_format.hpp"
+#include "files/matrix_market.hpp"
+#include "files/system_files.hpp"
 
 namespace solverbench {
 namespace {
@@ -22,7 +24,9 @@ std::set<std::string> matrix_market_files_in(const std::string& folder) {
     const std::string extension = extension_of(file);
     if (extension == ".mtx" || extension == ".mm") files.insert(file);
   }
-  if (files.empty()) throw InputError(fmt::format("--matrix: {} holds no .mtx file", folder));
+  if (files.empty())
+    throw InputError(
+        fmt::format("--matrix: {} holds no .mtx file. {}", folder, how_to_write_matrix_market));
   return files;
 }
 

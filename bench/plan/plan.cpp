@@ -73,7 +73,7 @@ class Planner {
     }
     if (!selection_.diagonals.empty()) {
       claim_name(matrix_name_of(selection_.diagonals), selection_.diagonals);
-      add(problems_of_diagonals(selection_));
+      add(problems_of_file("", selection_, plan_.store).front());
     } else if (selection_.matrices.empty()) {
       add_suite();
     }
@@ -105,7 +105,7 @@ class Planner {
 
   std::vector<ProblemSet> read(const std::string& path, const Selection& selection) {
     claim_name(matrix_name_of(path), path);
-    return problems_of_file(path, selection);
+    return problems_of_file(path, selection, plan_.store);
   }
 
   void add_folder(const std::string& folder) {

@@ -5,6 +5,7 @@
 
 #include "bench/options.hpp"
 #include "core/case.hpp"
+#include "files/system_store.hpp"
 
 namespace solverbench {
 
@@ -13,6 +14,7 @@ struct Plan {
   std::vector<std::string> bad_files;  ///< Why each file of a folder that was left out is bad.
   std::vector<std::string> files;      ///< All that were read.
   std::vector<std::string> notes;      ///< What the user should know of how they were read.
+  SystemStore store;                   ///< Their numbers, to which the cases refer.
 };
 
 /// Throws InputError for a bad file that the user named, for flags that contradict each other, and

@@ -4,10 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "bench/options.hpp"
+#include "bench/plan/user_system.hpp"
 #include "core/description.hpp"
-#include "files/diagonals_read.hpp"
-#include "files/system_files.hpp"
+#include "files/system_store.hpp"
 #include "generators/recipes.hpp"
 
 namespace solverbench {
@@ -38,27 +37,10 @@ std::optional<std::string> why_left_out(Family family, const ChosenOptions& flag
 /// Those that the flags leave in. Throws InputError if there is none.
 std::vector<Family> families_of(const Recipe& recipe, const ChosenOptions& flags);
 
-/// Throws InputError if --bands is too narrow for the matrix.
-void require_within_bands(const SparseMatrix& matrix, const std::string& path,
-                          const ChosenOptions& flags);
-
-/// What a file is called in the names of its cases.
-std::string matrix_name_of(const std::string& path);
-
-/// A file's system in each family that fits it, its triangle and its product. Like the next, it
-/// throws InputError for a bad file, and for flags that contradict it.
-std::vector<ProblemSet> problems_of_file(const std::string& path, const Selection& selection);
-
-ProblemSet problems_of_diagonals(const Selection& selection);
-
-/// The types to solve a file's system in. `stored` is the type of `path`, where that fixes the
-/// precision. Throws InputError if --type disagrees.
-std::vector<ValueType> types_for(const std::string& path, bool complex,
-                                 std::optional<ValueType> stored, const Selection& selection);
-
-/// The type of raw binary vectors, which only a --type with one value tells.
-std::optional<ValueType> only_type(const Selection& selection);
-
-DiagonalsFlags diagonals_flags(const Selection& selection);
+/// The system of the matrix at `path` in each family that fits it, its triangle and its product; or
+/// if that is empty, the batch of --diagonals. Throws InputError as the loader does, and for a
+/// matrix that may not be the one that is meant.
+std::vector<ProblemSet> problems_of_file(const std::string& path, const Selection& selection,
+                                         SystemStore& store);
 
 }  // namespace solverbench

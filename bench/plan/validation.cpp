@@ -122,6 +122,9 @@ Rows common_rows(Family family, const std::string& recipe) {
       {family, {recipe}, many(7, {65535, 65537}), {f64}, plain, is_cudss},
       {family, {recipe}, {{3, 1, 65537}}, {f32}, plain, is_cudss_but_not_cholesky},
       {family, {recipe}, {{33, 3, 2}, {1025, 2, 3}}, other_pair},
+      // Large batches with several right-hand sides.
+      {family, {recipe}, {{7, 35, 3}, {6, 1025, 2}, {5, 67, 33}}},
+      {family, {recipe}, {{3, 65537, 2}}, {f64}, plain, is_cudss},
       {family,
        {recipe},
        in_every_shape({33, 1025}, 3),
@@ -181,6 +184,9 @@ Rows banded_rows(Family family) {
       {family, {"dominant"}, many(1025, {2, 31, 32, 33})},
       {family, {"dominant"}, many(3, {1023, 1025}), other_pair},
       {family, recipes_of(family), {{4}, {512}, {1025}, {65, 33}}},
+      {family, {"mixed_batch", "pressure"}, {{16, 1025}, {129, 250}, {1025, 31, 2}}},
+      {family, {"mixed_batch", "pressure"}, {{9001, 35}, {64, 12289}}, other_pair},
+      {family, {"mixed_batch", "pressure"}, {{64, 35}, {1025, 31}}, one_pair, periodic},
       // For an even n, no order of elimination avoids exchanges.
       {family, {"needs_pivoting"}, {{64, 35}, {2048}, {64, 1, 35}}},
       {family, {"needs_pivoting"}, {{8193}, {65537}, {129, 1, 33}}, one_pair},
@@ -248,6 +254,7 @@ Rows wide_band_rows(Family family) {
        in_every_shape({37}, 3),
        one_pair,
        with_bands({{9, 9}, {32, 17}}, {.gap = 3})},
+      {family, {"mixed_batch"}, {{67, 250}}, every_type, few_widths},
       {family, {"block_tridiagonal"}, {{5}, {320, 9}}},
       {family, recipes_of(family), {{4}, {129, 3}}, every_type, with_bands({{4, 4}})},
   };
@@ -278,6 +285,8 @@ Rows general_rows(Family family) {
       {family, {"laplacian_2d"}, around_powers(11, 13), {f64}, plain, slow_on_long},
       {family, {"laplacian_2d"}, {{65537}}, {f64}, plain, slow_on_very_long},
       {family, recipes_of(family), {{65}}},
+      {family, {"neumann_2d", "neumann_3d", "penalty"}, {{1000}}, {f32, f64}, plain, slow_on_long},
+      {family, {"zero_b"}, {{36, 3, 2}, {36, 1, 3}}, one_pair},
       {family, {"zero_pivots"}, {{4}, {64}}},
       {family, {"random_sparse", "saddle_point", "arrow"}, {{1025}}, {c128}, plain, slow_on_long},
   };

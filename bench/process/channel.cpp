@@ -23,6 +23,7 @@ void fields(Is<Options> auto& options, auto& field) {
   field("fill", options.triangle);
   field("diagonal", options.diagonal);
   field("operation", options.operation);
+  field("applied", options.applied);
   field("base", options.base);
   field("gap", options.gap);
   field("periodic", options.periodic);
@@ -55,6 +56,8 @@ void fields(Is<ProblemKey> auto& key, auto& field) {
   field("b_file", key.b_file);
   field("options", key.options);
   field("file_layout", key.file_layout);
+  field("store", key.stored.path);
+  field("stored_at", key.stored.offset);
 }
 
 void fields(Is<Case> auto& id, auto& field) {

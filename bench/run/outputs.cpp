@@ -5,7 +5,6 @@
 #include <filesystem>
 #include <set>
 
-#include "bench/run/save_findings.hpp"
 #include "core/text.hpp"
 #include "reports/merge.hpp"
 
@@ -44,10 +43,7 @@ void refuse_to_overwrite_inputs(const RunOptions& options, const Plan& plan) {
   if (!options.out.empty()) {
     for (const char* suffix : {"", partial_suffix, ".lock"})
       refuse_input("--out", options.out + suffix);
-  }
-  if (options.save.empty()) return;
-  for (const std::string& file : files_that_saving_may_replace(options.save)) {
-    refuse_input("--save", file);
+    refuse_to_replace_other_file(options.out);
   }
 }
 

@@ -50,6 +50,8 @@ def _band_options(diagonals: tuple[Any, ...], b: Any, x: Any, folder: Path) -> d
         "diagonals": save_vectors(stacked.reshape(len(stacked), -1, n), folder / "A", "A"),
         "x": save_vectors(x.reshape(-1, n).astype(dtype), folder / "x", "x"),
         "layout": "strided",
+        "n": n,
+        "batch": b.size // n,
     }
 
 
@@ -71,7 +73,7 @@ def check(A: Any, b: Any, x: Any, **options: Any) -> Verdict:
                 "x": save_vectors(x, folder / "x", "x"),
             }
             save_vectors(b, folder / "b", "b")
-        done = call_bench("check", format="json", **files, **options)
+        done = call_bench("check", format="json", **(files | options))
     # The user knows the arrays by their names, not by these files'.
     unfiled = re.compile(re.escape(name) + r"/(\w+)\.\w+")
     if not done.stdout:

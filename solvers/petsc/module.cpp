@@ -48,6 +48,7 @@ class Ksp final : public Solver {
     check(MatSetPreallocationCOO(a_, in.matrix.entries, rows.data(), columns.data()));
     check(MatCreateVecs(a_, x_.out(), b_.out()));
     check(VecSet(b_, 1));
+    if (has_tolerance_ && has_constant_null_space(starts)) tell_of_constant_null_space();
   }
 
   /// The whole set-up each time, since PETSc does not offer its symbolic part by itself.
@@ -103,10 +104,37 @@ class Ksp final : public Solver {
     if (code != 0) throw InputError("--petsc: " + first_message);
   }
 
+  template <class T>
+  std::vector<T> copied(const T* array, Index count) const {
+    std::vector<T> on_host(count);
+    copy_(on_host.data(), array, count * Index{sizeof *array});
+    return on_host;
+  }
+
   std::vector<PetscInt> on_host(const CsrIndex* indices, Index count) const {
-    std::vector<CsrIndex> copied(count);
-    copy_(copied.data(), indices, count * Index{sizeof *indices});
-    return {copied.begin(), copied.end()};
+    const std::vector<CsrIndex> narrow = copied(indices, count);
+    return {narrow.begin(), narrow.end()};
+  }
+
+  bool has_constant_null_space(const std::vector<PetscInt>& starts) const {
+    const std::vector<double> values = copied(Arrays<double>(in).values(), in.matrix.entries);
+    for (Index row = 0; row < in.n; ++row) {
+      long double sum = 0;
+      long double norm = 0;
+      for (Index k = starts[row]; k < starts[row + 1]; ++k) {
+        sum += values[k];
+        norm += std::abs(values[k]);
+      }
+      if (!sums_to_zero(std::abs(sum), norm, in.type)) return false;
+    }
+    return true;
+  }
+
+  /// As a program that solves a pure Neumann problem must, or its iterates drift.
+  void tell_of_constant_null_space() {
+    Object<MatNullSpace, MatNullSpaceDestroy> constants;
+    check(MatNullSpaceCreate(PETSC_COMM_SELF, PETSC_TRUE, 0, nullptr, constants.out()));
+    check(MatSetNullSpace(a_, constants));
   }
 
   PC preconditioner() const {

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from conftest import plugin
 
 np = pytest.importorskip("numpy")
 
@@ -163,3 +164,74 @@ def test_a_source_that_ends_halfway_is_only_a_note(check):
     verdict = check(a, b, solve(a, b))
     assert verdict["status"] == "pass"
     assert verdict["notes"][0].startswith("b is zero from row 256 on")
+
+
+def test_an_indefinite_matrix_is_no_evidence_of_a_bad_pivot(check):
+    bordered = np.block([[np.zeros((1, 1)), np.ones((1, N))], [np.ones((N, 1)), FULL]])
+    b = np.r_[1, B]
+    x = solve(bordered, b)
+    rough = check(bordered, b, x + 1e-7 * np.cos(np.arange(N + 1)))
+    assert (rough["status"], rough["cause"]) == ("fail", None)
+    assert "x meets a tolerance of 1e-06" in rough["text"]
+    assert (
+        check(bordered, b, x + 0.02 * np.sin(np.arange(N + 1)), "--tolerance=1e-5")["cause"] is None
+    )
+
+
+def test_equations_that_are_met_are_not_called_right_rows(check):
+    a, b, _ = poisson(40)
+    verdict = check(a, b, solve(a, np.r_[b[:-1], 3]))
+    assert verdict["reason"].startswith("only the last equation is unmet")
+    verdict = check(a, b, np.r_[solve(a[:32, :32], b[:32]), np.zeros(8)])
+    assert verdict["reason"].startswith("x was not written from row 32 on")
+    assert check(a, b, solve(a, np.r_[b[:20], 3 * b[20:]]))["cause"] is None
+
+
+def test_a_fault_in_the_last_row_is_not_taken_for_a_layout(bench):
+    flags = ("--filter=/last_row_twice/f64", "--matrix=identity", "--n=8", "--batch=3")
+    (case,) = bench.run(plugin("real_mistakes"), "--suite=validate", *flags).cases
+    assert case["reason"].startswith("the last row of each system is wrong")
+
+
+def test_binary_input_is_never_said_to_be_printed(bench, check_arrays):
+    b = np.round(1000 * COLUMNS, 3)
+    verdict = check_arrays(FULL.astype("f").astype("d"), b, solve(FULL, b))
+    assert (verdict["status"], verdict["cause"]) == ("outside_contract", "single_precision_input")
+    assert verdict["reason"].startswith("A holds only single precision")
+    verdict = check_arrays(np.round(FULL, 5), b, solve(FULL, b))
+    assert (verdict["status"], verdict["cause"]) == ("fail", None)
+
+
+@pytest.mark.parametrize("size", [3e-5, 1e-5])
+def test_a_small_x_that_was_printed_with_fixed_decimals_has_too_few_digits(check, size):
+    x = size * B
+    assert check(FULL, FULL @ x, np.round(x, 6))["cause"] == "few_digits"
+    assert check(FULL, FULL @ x, np.round(x[::-1], 6))["status"] == "fail"
+
+
+def shifted(lower, upper):
+    """BAND as MATLAB's spdiags builds it from diagonals that were meant to lie by rows."""
+    dl, du = np.r_[0.4, np.diag(BAND, -1)], np.r_[np.diag(BAND, 1), -0.6]
+    below, above = dl[:-1] if lower else dl[1:], du[1:] if upper else du[:-1]
+    return np.diag(below, -1) + np.diag(np.diag(BAND)) + np.diag(above, 1)
+
+
+@pytest.mark.parametrize(
+    ("given", "x", "cause"),
+    [
+        (BAND, solve(shifted(True, True), B), "shifted_diagonal"),
+        (BAND, solve(shifted(False, True), B), "shifted_diagonal"),
+        (FULL, solve(FULL, solve(FULL, B)), "solved_twice"),
+        (LOWER + STRICT.T, solve(LOWER + LOWER.T, B), "diagonal_doubled"),
+        (FULL, solve(FULL, B)[RANDOM.permutation(N)], "permuted"),
+    ],
+)
+def test_mistakes_around_the_solve_are_named(check, given, x, cause):
+    assert check(given, B, x)["cause"] == cause
+
+
+def test_a_dropped_imaginary_part_is_named(check_arrays):
+    b = B + 1j * B[::-1]
+    for a in (FULL, FULL + 1j * BAND):
+        verdict = check_arrays(a, b, solve(a, b).real)
+        assert (verdict["cause"], "real part" in verdict["reason"]) == ("real_part", True)

@@ -87,10 +87,8 @@ def test_padding_at_the_wrong_end_is_named(bench, frame, column, shift, word):
     frame[column] = numpy.roll(frame[column], shift)
     frame.to_csv("d.csv")
     cause = f"{word} seems to be padded at the wrong end"
-    assert bench("check", *TABLE, "--x=x.txt").refused(cause, "x passes")
-    run = bench.run(*TABLE, LAPACK)
-    assert cause in run.out
-    assert cause in run.report["context"]["notes"][0]
+    assert bench("check", *TABLE, "--x=x.txt").refused(cause, "before dl and after du")
+    assert bench.run(*TABLE, LAPACK).refused(cause, "before dl and after du")
 
 
 def test_a_run_says_that_it_left_out_nonzero_ends(bench, frame):

@@ -257,6 +257,8 @@ def test_a_petsc_matrix_that_may_be_half_of_a_symmetric_one_gets_a_note(bench, b
     half, band = bench("inspect", "half.petsc"), bench("inspect", "band.petsc")
     assert (half.status, "SBAIJ" in half.out + half.err) == (0, True)
     assert (band.status, "SBAIJ" in band.out + band.err) == (0, False)
+    assert bench("--list", "--matrix=half.petsc").refused("SBAIJ", "--fill=upper")
+    assert bench("--list", "--matrix=half.petsc", "--fill=upper").status == 0
 
 
 def test_a_petsc_matrix_with_a_bad_index_is_refused(bench):

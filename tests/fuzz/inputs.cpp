@@ -23,10 +23,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   may_refuse([&] { read_diagonals(path, {}); });
   may_refuse([&] {
     DiagonalsFile file = read_diagonals(path, {.n = 3, .layout = Layout::interleaved});
-    move_misplaced_padding(file);
-    refuse_non_finite(file, path);
-    Problem problem;
-    fill_from_diagonals(problem, file);
+    find_misplaced_padding(file);
+    find_non_finite(take_numbers(file), file.shape);
   });
   may_refuse([&] { read_batch_answer(path, {Family::gtsv, {2, 2}}, ValueType::c64); });
   may_refuse([&] { const ExpectedFaults expected(path, {}); });

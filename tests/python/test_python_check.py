@@ -101,3 +101,12 @@ def test_the_manual_runs(page, on_gpu, tmp_path, request, monkeypatch):
         script.write_text(block)
         if bool(re.search("import (cupy|torch)", block)) == on_gpu:
             subprocess.run([sys.executable, script], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("shape", [(4,), (6,), (4, 4), (6, 4), (3, 6)])
+def test_diagonals_are_taken_whatever_their_shape(shape):
+    x = np.random.default_rng(2).uniform(1, 2, shape)
+    zero, two = np.zeros(shape), np.full(shape, 2.0)
+    for diagonals in ((zero, two, zero), (zero, zero, two, zero, zero)):
+        verdict = sb.check(diagonals, 2 * x, x)
+        assert (verdict.status, verdict.notes) == ("pass", [])

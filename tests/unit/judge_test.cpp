@@ -43,7 +43,7 @@ Judged in_words(const Verdict& verdict, const Problem& problem) {
 
 Judged verdict_on(const Problem& problem, const Values& x, const Description& solver = stable,
                   const Outcome& outcome = {}) {
-  const Reference reference = make_reference(problem);
+  const Reference reference(problem);
   Verdict verdict = judge(problem, reference, solver, x, outcome);
   diagnose(verdict, problem, reference, solver, x);
   return in_words(verdict, problem);
@@ -74,12 +74,12 @@ TEST(Judge, ComputesTheRatioAsDefined) {
 
 TEST(Judge, FindsOneBadEntryInASystemThatEigenNeverSolved) {
   const Problem problem = recipe("dominant", ValueType::f32, {64, 8192});
-  const Reference reference = make_reference(problem);
-  ASSERT_EQ(reference.kind, ReferenceKind::eigen_sample);
-  EXPECT_EQ(reference.columns.front(), 0);
-  EXPECT_EQ(reference.columns.back(), 8191);
+  const Reference reference(problem);
+  ASSERT_EQ(reference.kind(), ReferenceKind::eigen_sample);
+  EXPECT_TRUE(reference.is_sampled(0));
+  EXPECT_TRUE(reference.is_sampled(8191));
   Index system = 0;
-  while (reference.columns[system] == system) ++system;
+  while (reference.is_sampled(system)) ++system;
   const std::string place = "row 7 of system " + std::to_string(system);
   for (const float value : {5.0F, NAN, INFINITY}) {
     Values x = problem.known_x;
@@ -137,7 +137,7 @@ TEST(HiddenGarbage, BehindBadlyScaledRows) {
   }
   const Judged verdict = verdict_on(problem, x);
   EXPECT_LT(verdict.residual_ratio.value(), 1);
-  expect(verdict, Status::outside_contract, "badly scaled");
+  expect(verdict, Status::fail, "row 1 is off by 0.333");
 }
 
 TEST(HiddenGarbage, BehindAHugeSolutionOfAnIllConditionedMatrix) {
@@ -149,15 +149,15 @@ TEST(HiddenGarbage, BehindAHugeSolutionOfAnIllConditionedMatrix) {
   }
   const Judged verdict = verdict_on(problem, x);
   EXPECT_LT(verdict.residual_ratio.value(), 1);
-  expect(verdict, Status::outside_contract, "ill-conditioned");
+  expect(verdict, Status::outside_contract, "x is far too large");
 }
 
 TEST(HiddenGarbage, InASystemThatEigenNeverSolved) {
-  constexpr Index n = 4096;
-  Problem problem = recipe("poisson", ValueType::f32, {n, 128});
-  const Reference reference = make_reference(problem);
+  constexpr Index n = 1024;
+  Problem problem = recipe("poisson", ValueType::f32, {n, 512});
+  const Reference reference(problem);
   Index system = 0;
-  while (reference.columns[system] == system) ++system;
+  while (reference.is_sampled(system)) ++system;
   Values x = problem.known_x;
   for (Index i = 0; i < n; ++i) {
     as<float>(x)[system * n + i] +=
@@ -170,10 +170,12 @@ TEST(HiddenGarbage, InASystemThatEigenNeverSolved) {
 
 TEST(HiddenGarbage, InTheReferenceItself) {
   // Eigen agrees with itself, however ill-conditioned the matrix is.
-  const Problem beam = make_problem({Family::gpsv, ValueType::f64, "beam", {200'000}});
-  const Reference reference = make_reference(beam);
-  ASSERT_FALSE(reference.singular);
-  EXPECT_EQ(judge(beam, reference, stable, reference.x, {}).status, Status::outside_contract);
+  Problem beam = make_problem({Family::gpsv, ValueType::f64, "beam", {200'000}});
+  as<double>(beam.b).assign(200'000, 1);
+  as<double>(beam.known_x).clear();
+  const Reference reference(beam);
+  EXPECT_EQ(judge(beam, reference, stable, reference.solution(0)->x, {}).status,
+            Status::outside_contract);
 }
 
 TEST(HiddenGarbage, BehindASingularMatrix) {
@@ -182,7 +184,7 @@ TEST(HiddenGarbage, BehindASingularMatrix) {
     Problem neumann = toeplitz<double>(ValueType::f64, n, -scale, 2 * scale);
     as<double>(neumann.a)[n] = as<double>(neumann.a)[2 * n - 1] = scale;
     const std::vector<double> huge(n, 1e18);
-    expect(verdict_on(neumann, huge), Status::outside_contract, "did not report it");
+    expect(verdict_on(neumann, huge), Status::outside_contract, "b is not in the matrix's range");
     expect(verdict_on(neumann, huge, stable, {n - 1}), Status::outside_contract, "solver reported");
   }
 }
@@ -197,8 +199,9 @@ TEST(Judge, HoldsASolverToItsPromiseToReportAZeroColumn) {
 }
 
 TEST(Reference, EstimatesTheConditionOfThePoissonMatrix) {
-  // ‖A‖∞ = 4, and ‖A⁻¹‖∞ = (n + 1)² / 8 for odd n.
-  EXPECT_NEAR(make_reference(recipe("poisson", ValueType::c128, {99})).condition.value(), 5000, 1);
+  // ‖A‖∞ = 4, and ‖A⁻¹‖∞ = (n + 1)² / 8 for odd n. The end rows have the norm 3, which takes 1 off.
+  const Problem problem = recipe("poisson", ValueType::c128, {99});
+  EXPECT_NEAR(Reference(problem).condition().value(), 4999, 1e-6);
 }
 
 }  // namespace

@@ -53,7 +53,8 @@ std::pair<Outcome, double> solve(decltype(&bicgstab) method, Problem problem) {
   for (Index k = 0; k < 6; ++k) vectors.scratch.at(k) = &scratch[k * n];
   HostSpace space(problem);
   const Outcome outcome = method(space, vectors);
-  return {outcome, outcome.converged ? measure_relative_residual(problem, x).value : INFINITY};
+  return {outcome,
+          outcome.converged ? measure_relative_residual(problem, 0, {x, 0}).value : INFINITY};
 }
 
 TEST(Krylov, ReachesTheToleranceInFewerStepsThanRows) {

@@ -89,6 +89,9 @@ def newest_of_each(runs: list[Run]) -> list[Record]:
 
 
 def write_page(runs: list[Run], folder: Path, png: bool, every_solver: bool = False) -> Path:
+    page = folder / "index.html"
+    if page.exists() and b"<title>solverbench: " not in page.read_bytes():
+        raise FileExistsError(f"--out: {page} is another page, so it is not overwritten")
     runs = sorted(runs, key=lambda run: run.context["date"])
     records = newest_of_each(runs)
     bench = find_bench()
@@ -116,7 +119,6 @@ def write_page(runs: list[Run], folder: Path, png: bool, every_solver: bool = Fa
     environment.filters["time"] = lambda time: "" if time is None else time_text(time)
     environment.filters["shape"] = shape_text
     counts = Counter(record["status"] for record in records)
-    page = folder / "index.html"
     environment.get_template("index.html.j2").stream(
         runs=runs,
         records=records,

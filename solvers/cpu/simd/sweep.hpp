@@ -12,12 +12,27 @@ namespace solverbench::simd {
 template <class T, int K>
 using FactoredRow = std::array<T, 2 * K + 1>;
 
-/// Turns a row of A into its factors. `above(j, k)` is U's entry k in the row j above.
+/// Subtracts the rows above from a row of A. `above(j, k)` is U's entry k in the row j above.
 template <int K, class T>
-[[gnu::always_inline]] inline void factor_row(FactoredRow<T, K>& a, const auto& above) {
+[[gnu::always_inline]] inline void eliminate_in_row(FactoredRow<T, K>& a, const auto& above) {
   UNROLLED for (int j = K; j > 0; --j) {
     UNROLLED for (int k = 1; k <= K; ++k) a[K - j + k] -= a[K - j] * above(j, k);
   }
+}
+
+/// The last row's diagonal entry, changed by a rounding error if its pivot would cancel to zero. A
+/// singular system with a consistent b then gets one of its solutions.
+template <int K, class T>
+T last_diagonal(FactoredRow<T, K> a, const auto& above) {
+  const T given = a[K];
+  eliminate_in_row<K>(a, above);
+  return magnitude(a[K]) == 0 ? given * T{1 + 2 * std::numeric_limits<Size<T>>::epsilon()} : given;
+}
+
+/// Turns a row of A into its factors.
+template <int K, class T>
+[[gnu::always_inline]] inline void factor_row(FactoredRow<T, K>& a, const auto& above) {
+  eliminate_in_row<K>(a, above);
   a[K] = reciprocal(a[K]);
   UNROLLED for (int k = 1; k <= K; ++k) a[K + k] *= a[K];
 }
@@ -31,7 +46,9 @@ void factor_matrix(Diagonals<T, K> diagonals, Index rows, Index row_stride,
     UNROLLED for (int k = 0; k <= 2 * K; ++k) {
       if (row + k >= K && row + k < rows + K) a[k] = diagonals[k][row * row_stride];
     }
-    factor_row<K>(a, [&](int j, int k) { return above[j - 1][K + k]; });
+    const auto in_u = [&](int j, int k) { return above[j - 1][K + k]; };
+    if (row == rows - 1) a[K] = last_diagonal<K>(a, in_u);
+    factor_row<K>(a, in_u);
     UNROLLED for (int j = K - 1; j > 0; --j) above[j] = above[j - 1];
     factors[row] = above[0] = a;
   }
@@ -83,6 +100,20 @@ struct Sweep {
     return std::nullopt;
   }
 
+  /// For each lane. They last until the thread's next call.
+  const T* last_diagonals(Diagonals<T, K> entries) const {
+    thread_local std::array<T, most_lanes> diagonals;
+    const T* const here = x(rows - 1);
+    const Index count = lanes;
+    for (Index lane = 0; lane < count; ++lane) {
+      FactoredRow<T, K> a{};
+      UNROLLED for (int k = 0; k <= K; ++k) a[k] = entries[k][lane];
+      diagonals[lane] =
+          last_diagonal<K>(a, [&](int j, int k) { return here[k * count + lane - j * pitch()]; });
+    }
+    return diagonals.data();
+  }
+
   [[gnu::always_inline]] void down(Index row, Diagonals<T, K> entries, const T* b) const {
     T* const here = x(row);
     const Index count = lanes;
@@ -93,6 +124,7 @@ struct Sweep {
       UNROLLED for (int k = 0; k <= 2 * K; ++k) {
         if (row + k < K || row + k >= rows + K) entries[k] = entries[K];
       }
+      if (row == rows - 1) entries[K] = last_diagonals(entries);
     }
     INDEPENDENT for (Index lane = 0; lane < count; ++lane) {
       FactoredRow<T, K> a = shared;
