@@ -8,6 +8,10 @@
 namespace solverbench {
 namespace {
 
+/// A row such as (−a, a + c, −c) stays dominant when its diagonal is rounded down.
+double dominant_share(ValueType type) { return 1 + 4 * unit_roundoff(type); }
+constexpr double clearly_dominant_share = 0.99;
+
 /// The extreme moduli over some rows, and whether one of them breaks the symmetry.
 struct Extremes {
   /// The sum of a row's other entries over its diagonal entry; infinite for a zero one.
@@ -24,26 +28,35 @@ struct Extremes {
     least_diagonal = std::min(least_diagonal, other.least_diagonal);
     asymmetric = asymmetric || other.asymmetric;
   }
-
-  /// A row such as (−a, a + c, −c) stays dominant when its diagonal is rounded down.
-  bool is_dominant(ValueType type) const { return share <= 1 + 4 * unit_roundoff(type); }
 };
 
 template <class T>
-void raise_by_row(Extremes& found, const Problem& problem, Index matrix, Index row) {
+[[gnu::always_inline]] inline void raise_by_row(Extremes& found, const Problem& problem,
+                                                Index matrix, Index row) {
   double diagonal = 0;
   double others = 0;
   for_each_entry<T>(problem, matrix, row, [&](Index column, T value) {
     const double size = std::abs(Double<T>(value));
-    (column == row ? diagonal : others) += size;
-    double& largest = column < row ? found.lower : column > row ? found.upper : found.diagonal;
-    largest = std::max(largest, size);
+    diagonal += column == row ? size : 0;
+    others += column == row ? 0 : size;
+    found.lower = std::max(found.lower, column < row ? size : 0);
+    found.upper = std::max(found.upper, column > row ? size : 0);
     found.asymmetric =
         found.asymmetric || entry_at<T>(problem, matrix, column, row) != conjugate(value);
   });
+  found.diagonal = std::max(found.diagonal, diagonal);
   found.least_diagonal = std::min(found.least_diagonal, diagonal);
   found.share = diagonal == 0 ? std::numeric_limits<double>::infinity()
                               : std::max(found.share, std::min(others / diagonal, DBL_MAX));
+}
+
+bool has_share_within(double most, const Problem& problem, Index system) {
+  Extremes found{.asymmetric = true};  // So that the symmetry is not tested.
+  with_type(problem.key.type, [&]<class T>(T) {
+    for (Index row = 0; row < problem.key.shape.n && found.share <= most; ++row)
+      raise_by_row<T>(found, problem, system, row);
+  });
+  return found.share <= most;
 }
 
 }  // namespace
@@ -110,8 +123,8 @@ Traits find_traits(const Problem& problem) {
   const bool tiny_diagonal = whole.diagonal < largest / 1000;
   const bool tiny_subdiagonal = 0 < whole.lower && whole.lower < largest * u;
   const auto* csr = std::get_if<Csr>(&problem.pattern);
-  return {.dominant = whole.is_dominant(problem.key.type),
-          .clearly_dominant = share <= 0.99,
+  return {.dominant = share <= dominant_share(problem.key.type),
+          .clearly_dominant = share <= clearly_dominant_share,
           .full_diagonal = std::isfinite(share),
           .hermitian = !whole.asymmetric,
           .diagonal = whole.lower == 0 && whole.upper == 0,
@@ -125,13 +138,12 @@ Traits find_traits(const Problem& problem) {
 
 bool is_dominant(const Problem& problem, Index system) {
   if (problem.traits.dominant || problem.matrices == 1) return problem.traits.dominant;
-  const ValueType type = problem.key.type;
-  Extremes found{.asymmetric = true};  // So that the symmetry is not tested.
-  with_type(type, [&]<class T>(T) {
-    for (Index row = 0; row < problem.key.shape.n && found.is_dominant(type); ++row)
-      raise_by_row<T>(found, problem, system, row);
-  });
-  return found.is_dominant(type);
+  return has_share_within(dominant_share(problem.key.type), problem, system);
+}
+
+bool is_clearly_dominant(const Problem& problem, Index system) {
+  return problem.traits.clearly_dominant ||
+         has_share_within(clearly_dominant_share, problem, system);
 }
 
 Index least_bytes_moved(const Problem& problem) {

@@ -182,24 +182,31 @@ T entry_at(const Problem& problem, Index matrix, Index row, Index column) {
   return a[matrix * csr.entries() + (found - csr.column.begin())];
 }
 
+/// Calls `visit(column, value)` for the entries of a row of a periodic band that wraps round.
+template <class T>
+[[gnu::always_inline]] inline void for_each_wrapped_entry(const Problem& problem, Index matrix,
+                                                          Index row, auto&& visit) {
+  const Band& band = std::get<Band>(problem.pattern);
+  const Index n = problem.key.shape.n;
+  const Index first = band.column(n, row, -band.lower).value();
+  const Index count = std::min(band.diagonals(), n);
+  const Index wrapped = std::max<Index>(0, first + count - n);
+  for (Index k = 0; k < count; ++k) {
+    const Index column = k < wrapped ? k : first + k - wrapped;
+    visit(column, band_entry<T>(problem, matrix, row, column));
+  }
+}
+
 /// Calls `visit(column, value)` for the stored entries of one row, from left to right.
 template <class T>
-void for_each_entry(const Problem& problem, Index system, Index row, auto&& visit) {
+[[gnu::always_inline]] inline void for_each_entry(const Problem& problem, Index system, Index row,
+                                                  auto&& visit) {
   const T* a = std::get<std::vector<T>>(problem.a).data();
   const Index matrix = problem.matrix_of(system);
   if (const auto* band = std::get_if<Band>(&problem.pattern)) {
-    if (const Index n = problem.key.shape.n;
-        band->periodic && (row < band->lower || row + band->upper >= n)) {
-      const Index first = band->column(n, row, -band->lower).value();
-      const Index count = std::min(band->diagonals(), n);
-      const Index wrapped = std::max<Index>(0, first + count - n);
-      for (Index k = 0; k < count; ++k) {
-        const Index column = k < wrapped ? k : first + k - wrapped;
-        visit(column, band_entry<T>(problem, matrix, row, column));
-      }
-      return;
-    }
     const Index n = problem.key.shape.n;
+    if (band->periodic && (row < band->lower || row + band->upper >= n))
+      return for_each_wrapped_entry<T>(problem, matrix, row, visit);
     const T* on_diagonal = a + problem.place_in_band(matrix, row, 0);
     const Index last = std::min(band->upper, n - 1 - row);
     for (Index offset = -std::min(band->lower, row); offset <= last; ++offset)
@@ -232,8 +239,9 @@ std::vector<To> csr_values(const Problem& problem, Index system) {
 /// All but definiteness.
 Traits find_traits(const Problem& problem);
 
-/// The trait of that name, for one system.
+/// The traits of these names, for one system.
 bool is_dominant(const Problem& problem, Index system);
+bool is_clearly_dominant(const Problem& problem, Index system);
 
 /// Whether the entries of a row cancel to within their rounding. `norm` is the sum of their sizes.
 bool sums_to_zero(auto size_of_sum, auto norm, ValueType type) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/value.hpp"
+#include "files/large_array.hpp"
 
 namespace solverbench {
 
@@ -27,7 +28,8 @@ class BinaryReader {
   template <class T>
   std::vector<T> numbers(Index count, std::endian order) {
     require(count, sizeof(T));
-    std::vector<T> all(count);
+    std::vector<T> all = with_room_for<T>(count);
+    all.resize(count);
     char* first = reinterpret_cast<char*>(all.data());
     const Index length = count * Index{sizeof(T)};
     read(first, length);

@@ -77,7 +77,7 @@ SystemNumbers take_numbers(DiagonalsFile& file) {
   }
   const auto split = [&]<class T>(std::vector<T>& all) {
     const Index size = shape.n * shape.batch;
-    numbers.b = std::vector<T>(all.end() - size, all.end());
+    numbers.b.emplace<std::vector<T>>(with_room_for<T>(size)).assign(all.end() - size, all.end());
     all.resize(all.size() - size);
     for_each_unused_end(file.band(), shape.n, shape.batch, [&](Index at) {
       if (!is_finite(all[at])) all[at] = T{};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/parallel.hpp"
+#include "files/large_array.hpp"
 #include "files/system_numbers.hpp"
 
 namespace solverbench {
@@ -55,7 +56,8 @@ std::optional<Place> find_non_finite(const SystemNumbers& numbers, const Shape& 
 /// `place(array, system, row)` says where they lie now.
 Values by_systems(const Values& numbers, Index arrays, const Shape& shape, const auto& place) {
   const auto reorder = [&]<class T>(const std::vector<T>& given) -> Values {
-    std::vector<T> ordered(given.size());
+    std::vector<T> ordered = with_room_for<T>(given.size());
+    ordered.resize(given.size());
     // In tiles, so that interleaved systems are read a whole cache line at a time.
     constexpr Index width = 16;
     for_each_piece((shape.batch + width - 1) / width, shape.n, [&](Piece piece) {

@@ -56,7 +56,8 @@ struct RowProduct {
 };
 
 template <class T>
-RowProduct<T> row_times(const Problem& problem, Index system, Index row, std::span<const T> x) {
+[[gnu::always_inline]] inline RowProduct<T> row_times(const Problem& problem, Index system,
+                                                      Index row, std::span<const T> x) {
   RowProduct<T> product;
   for_each_entry<T>(problem, system, row, [&](Index column, T value) {
     add_product(product.sum, value, x[column]);

@@ -101,6 +101,7 @@ class Rule {
       if (reference_.kind() == ReferenceKind::known_solution) pass_.forward_error = error;
       if (error <= one_digit) return true;
     }
+    if (is_accurate_by_dominance(residual)) return true;
     const auto solved = reference_.solution(column_, false);
     if (const auto error = error_against(*solved, problem_, x); error && *error <= one_digit) {
       // Where even double precision cannot tell, the reference is itself one of many.
@@ -111,6 +112,15 @@ class Rule {
     }
     if (solution().singularity) return is_one_of_many(x, residual);
     return !reference_.kind() && residual.unexplained <= one_digit;
+  }
+
+  /// Dominance by a hundredth bounds the error of x by 300·‖D·r‖ (Varah, 1975). Where that leaves
+  /// half the digits, a system outside the sample need not be solved.
+  bool is_accurate_by_dominance(const Residual& residual) const {
+    constexpr double largest_inverse = 300;
+    return reference_.kind() == ReferenceKind::eigen_sample && !reference_.is_sampled(column_) &&
+           largest_inverse * residual.by_row.value <= std::sqrt(u_) &&
+           is_clearly_dominant(problem_, system_);
   }
 
   /// Of a singular system.
