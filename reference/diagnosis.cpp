@@ -7,6 +7,7 @@
 #include "reference/look_alikes.hpp"
 #include "reference/pivot_growth.hpp"
 #include "reference/rule.hpp"
+#include "reference/singularity.hpp"
 
 namespace solverbench {
 namespace {
@@ -227,12 +228,17 @@ class Examiner {
   }
 
   const std::vector<Complex>& trusted() const {
-    return trusted_.get([&] { return reference_.trusted_column(column_); });
+    return trusted_.get([&] {
+      // Any multiple of a near null vector would resemble the solution of a singular system.
+      const bool is_unique =
+          !is_numerically_singular(verdict_.condition.value_or(0), ValueType::f64);
+      return is_unique ? reference_.trusted_column(column_) : std::vector<Complex>();
+    });
   }
 
   /// How far a right x may be from the trusted one. Beyond the cap, anything would fit.
   double accuracy() const {
-    constexpr double cap = 1e-4;
+    const double cap = std::sqrt(tolerance_) / 10;
     const double condition = verdict_.condition.value_or(100);
     return std::max(tolerance_, std::min(cap, condition * tolerance_)) * largest_finite(trusted());
   }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "reference/look_alikes.hpp"
@@ -204,6 +205,13 @@ class OtherMatrices {
                                 const Index by = shift_of(term.column - term.row);
                                 return Term{term.row + by, term.column + by, term.value};
                               }));
+      // In a tiny matrix a shift pushes whole diagonals out, and that is another mistake.
+      const auto moves = [&](const Term& term) {
+        return term.value != 0.0 && shift_of(term.column - term.row) != 0;
+      };
+      if (2 * std::ranges::count_if(other.terms, moves) <=
+          std::ranges::count_if(suspect.terms, moves))
+        return false;
       if (other.is_solved_within(tolerance)) return true;
       std::vector<bool> unknown(n);
       for (const Index offset : offsets) {

@@ -47,6 +47,8 @@ class Reviewer {
     const double of_rounding =
         std::max({slack_, rounded.x.relative(), rounded.a.relative(), rounded.b.relative()});
     for (const double tolerance : std::set{slack_, of_rounding}) {
+      if (verdict_.cause() == Cause::singular)
+        verdict_.diagnosis.reset();  // It is the last resort.
       diagnose(verdict_, problem_, reference, solver_, x_, tolerance);
       if (verdict_.cause() == Cause::single_precision && !holds_floats())
         verdict_.diagnosis.reset();
@@ -63,7 +65,9 @@ class Reviewer {
     constexpr double estimate_slack = 10;
     const double allowed =
         rounded.x.relative() + estimate_slack * verdict_.condition.value_or(0) * change;
-    if (verdict_.forward_error > allowed) return false;
+    const bool is_beyond_printing =
+        found.array == "x" && verdict_.forward_error > 0.1 + rounded.x.relative();
+    if (verdict_.forward_error > allowed || is_beyond_printing) return false;
     verdict_.status = Status::outside_contract;
     verdict_.symptom = Symptom::none;
     verdict_.diagnosis = found;

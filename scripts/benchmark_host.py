@@ -59,11 +59,11 @@ def refusals(bench: Bench) -> None:
 def growth(bench: Bench) -> None:
     costs = []
     for n in (100_000, 1_000_000):
-        bench.cost(0, "generate", "--matrix=laplacian_2d", f"--n={n}", "--out=.")
+        bench.cost(0, "generate", "--matrix=laplacian_2d", f"--n={n}", f"--out={n}")
         plan = ("--filter=gtsv/cusparse", f"--n=1..{n // 1000}")
         costs.append(
             {
-                "inspect": bench.cost(0, "inspect", "A.mtx"),
+                "inspect": bench.cost(0, "inspect", f"{n}/A.mtx"),
                 "--list": bench.cost(0, *plan, "--list"),
                 "a run of skipped cases": bench.cost(2, *plan, "--out=r.json"),
                 "show": bench.cost(0, "show", "r.json"),

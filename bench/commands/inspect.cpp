@@ -36,13 +36,14 @@ void add_facts_from_factors(Json& facts, const MatrixFile& file, bool hermitian)
   const std::optional<bool> singular = is_singular(file, facts);
   facts["singular"] = encode(singular);
   if (singular == true) facts["positive_definite"] = facts["negative_definite"] = false;
-  if (singular != false) return;
+  if (!singular || facts["constant_null_space"] == true) return;
+  const bool may_be_definite = hermitian && !*singular;
   std::visit(
       [&]<class T>(const std::vector<T>& values) {
         const CsrView<T> a = view_of(matrix.pattern, values);
-        facts["positive_definite"] = hermitian && is_positive_definite(a);
+        facts["positive_definite"] = may_be_definite && is_positive_definite(a);
         facts["negative_definite"] = false;
-        if (hermitian && std::real(matrix.at(0, 0)) < 0) {
+        if (may_be_definite && std::real(matrix.at(0, 0)) < 0) {
           std::vector<T> negated(values.size());
           std::transform(values.begin(), values.end(), negated.begin(), std::negate());
           facts["negative_definite"] = is_positive_definite(view_of(matrix.pattern, negated));

@@ -97,18 +97,32 @@ Description sparse_lu(Family family) {
   return solver;
 }
 
+KnownFault overflowing_complex_pivot() {
+  return {"it squares a complex pivot to divide by it, and the square leaves the range of the type",
+          {"eigen", {3, 0}, {4, 0}},
+          [](const ProblemKey& key, const Traits& traits) {
+            return has_imaginary_part(key.type) && traits.extreme_scale;
+          },
+          [](const ProblemKey&, const Verdict& verdict) {
+            return verdict.symptom == Symptom::large_residual ||
+                   verdict.symptom == Symptom::non_finite;
+          }};
+}
+
 }  // namespace
 
 Catalog cpu_eigen() {
   constexpr Family general = Family::general;
+  Description ldlt = direct(
+      describe_eigen(Kind::ldlt, "SimplicialLDLT", general, {.dominant = true, .hermitian = true}),
+      Factorization::ldlt, Ordering::minimum_degree);
+  ldlt.faults = {overflowing_complex_pivot()};
   return {
       sparse_lu(Family::gtsv),
       sparse_lu(Family::gpsv),
       sparse_lu(Family::gbsv),
       sparse_lu(general),
-      direct(describe_eigen(Kind::ldlt, "SimplicialLDLT", general,
-                            {.dominant = true, .hermitian = true}),
-             Factorization::ldlt, Ordering::minimum_degree),
+      ldlt,
       iterating(describe_eigen(Kind::cg, "ConjugateGradient", general, {.positive_definite = true}),
                 Iteration::cg),
       iterating(describe_eigen(Kind::bicgstab, "BiCGSTAB", general), Iteration::bicgstab),

@@ -1,5 +1,6 @@
 // Sparse QR on a batch of matrices with one pattern. It never reports a singular one.
 #include "solvers/cusolver/sparse_library.hpp"
+#include "solvers/qr_fault.hpp"
 
 namespace solverbench {
 namespace {
@@ -60,6 +61,7 @@ Catalog cusolver_csrqr_batched() {
                       .fill_in = FillInLimit{Factorization::qr, Ordering::natural, Index{1} << 26}},
            .phases = {Phase::analyze, Phase::solve},
            .blocking = {Phase::analyze, Phase::solve},
+           .faults = {qr_loses_small_rows({"cusolver", {11, 0}, {13, 0}})},
            .make = factory<BatchedQr, SOLVERBENCH_HAS_CUSOLVER_SP>()}};
 }
 

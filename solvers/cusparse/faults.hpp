@@ -1,7 +1,7 @@
 // Failures that are cuSPARSE's own. docs/findings.md states each input, symptom and version.
 #pragma once
 
-#include "core/known_fault.hpp"
+#include "solvers/qr_fault.hpp"
 
 namespace solverbench {
 
@@ -43,7 +43,7 @@ inline KnownFault correction_after_qr() {
   return {
       "QR loses the small rows of a badly scaled matrix, and the correction spreads their error",
       cusparse_12, [](const ProblemKey&, const Traits& traits) { return traits.uneven_rows; },
-      is_only_forward_stable};
+      lost_accuracy};
 }
 
 inline KnownFault stray_write_for_three_rows() {
@@ -75,6 +75,17 @@ inline KnownFault singular_partitions_of_a_batch() {
           [](const ProblemKey& key, const Verdict& verdict) {
             return lost_accuracy(key, verdict) ||
                    (verdict.symptom == Symptom::non_finite && verdict.cause() == Cause::pivot);
+          }};
+}
+
+inline KnownFault nan_spreads_through_a_batch() {
+  return {"the batch is solved as one system, so a zero pivot in one spoils all the others",
+          cusparse_12,
+          [](const ProblemKey& key, const Traits& traits) {
+            return key.shape.batch > 1 && !traits.clearly_dominant;
+          },
+          [](const ProblemKey&, const Verdict& verdict) {
+            return verdict.symptom == Symptom::non_finite && !verdict.cause();
           }};
 }
 

@@ -45,7 +45,8 @@ Catalog cusparse_gpsv_interleaved_batch() {
            .pivots = true,
            .limits = {.max_n = Index{1} << 20, .max_unknowns = Limits::int_max},
            .overwrites = {Input::d, Input::du, Input::dw, Input::b},
-           .faults = {stray_write_for_three_rows(), squares_out_of_range()},
+           .faults = {stray_write_for_three_rows(), squares_out_of_range(),
+                      qr_loses_small_rows(cusparse_12)},
            .make = factory<Gpsv, SOLVERBENCH_HAS_CUDA>()}};
 }
 

@@ -44,6 +44,7 @@ Description describe_gtsv2(const char* name, bool pivots, bool joined) {
   std::vector<KnownFault> faults{unstable_cyclic_reduction(), squares_out_of_range()};
   if (pivots) faults = {singular_partitions()};
   if (pivots && joined) faults.insert(faults.begin(), singular_partitions_of_a_batch());
+  if (joined) faults.push_back(nan_spreads_through_a_batch());
   return {.name = name,
           .routine = pivots ? "cusparse<t>gtsv2" : "cusparse<t>gtsv2_nopivot",
           .example = "examples/calls/gtsv2.cpp",

@@ -61,7 +61,8 @@ Catalog cusparse_gtsv_interleaved_batch() {
           describe_interleaved("cusparse_gtsv_interleaved_lu", lu, {Input::d, Input::du, Input::b},
                                {stray_write_for_three_rows()}),
           describe_interleaved("cusparse_gtsv_interleaved_qr", qr, {Input::d, Input::du, Input::b},
-                               {stray_write_for_three_rows(), squares_out_of_range()})};
+                               {stray_write_for_three_rows(), squares_out_of_range(),
+                                qr_loses_small_rows(cusparse_12)})};
 }
 
 }  // namespace solverbench

@@ -112,8 +112,9 @@ Catalog cusparse_periodic() {
   return {over_cusparse(Family::gtsv, Layout::strided, "gtsv2StridedBatch",
                         {unstable_cyclic_reduction(), squares_out_of_range()}),
           over_cusparse(Family::gtsv, Layout::interleaved, "gtsvInterleavedBatch", {}),
-          over_cusparse(Family::gpsv, Layout::interleaved, "gpsvInterleavedBatch",
-                        {correction_after_qr(), squares_out_of_range()})};
+          over_cusparse(
+              Family::gpsv, Layout::interleaved, "gpsvInterleavedBatch",
+              {correction_after_qr(), squares_out_of_range(), qr_loses_small_rows(cusparse_12)})};
 }
 
 }  // namespace solverbench

@@ -56,7 +56,6 @@ def test_untouched_answers_are_named(system):
 def test_inputs_that_were_never_filled_are_blamed_first(system):
     b, _, judge = system
     for vector, words, mentions_threads in [
-        ([0.0] * N, "b is all zero", True),
         (b[:1024] + [0.0] * (N - 1024), "b is zero from row 1024 on", True),
         (b[:700] + [0.0] * (N - 700), "b is zero from row 700 on", False),
         ([*b[:5], float("nan"), *b[6:]], "b is not finite, first at row 5", False),
@@ -64,6 +63,7 @@ def test_inputs_that_were_never_filled_are_blamed_first(system):
         reason = judge(b=vector)
         assert reason.startswith(f"fail: {words}, so look at the code that filled it")
         assert ("1024 threads" in reason) == mentions_threads
+    assert "b is all zero; if that is not intended, look at the code" in judge(b=[0.0] * N)
 
 
 def test_a_right_answer_is_not_blamed_on_a_b_that_ends_in_zeros(bench, write_matrix):

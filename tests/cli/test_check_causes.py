@@ -123,12 +123,15 @@ def test_a_singular_matrix_names_its_row(check):
         assert "row 4" in verdict["reason"]
 
 
-@pytest.mark.parametrize(("n", "factor", "words"), [(1025, 5, "5 times"), (2048, -1, "sign")])
-def test_a_multiple_of_the_solution_never_passes(check, n, factor, words):
+@pytest.mark.parametrize(
+    ("n", "factor", "status", "words"),
+    [(1025, 5, "fail", "5 times"), (2048, -1, "outside_contract", "sign")],
+)
+def test_a_multiple_of_the_solution_never_passes(check, n, factor, status, words):
     a, b, x = poisson(n)
     verdict = check(a, b, factor * x, "--type=f32")
     assert verdict["residual_ratio"] < 60
-    assert verdict["status"] == "outside_contract"
+    assert verdict["status"] == status
     assert words in verdict["text"]
 
 

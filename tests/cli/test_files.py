@@ -111,12 +111,12 @@ def test_a_dialect_of_matrix_market_is_named(bench, text, cause):
     assert bench("inspect", "A.mtx").refused(cause)
 
 
-def test_an_array_written_row_by_row_gets_a_note(bench, write_matrix):
+def test_an_array_written_row_by_row_is_refused(bench, write_matrix):
     (bench.folder / "A.mtx").write_text(BANNER.replace("coordinate", "array") + "2 2\n4 1\n2 4\n")
     write_matrix("b.mtx", [[5], [6]])
     write_matrix("x.mtx", [[1], [1]])
-    assert "column-major" in bench("check", "--matrix=A.mtx", "--b=b.mtx", "--x=x.mtx").out
-    assert "column-major" in bench.run(CPU, "--matrix=A.mtx").out
+    assert bench("check", "--matrix=A.mtx", "--b=b.mtx", "--x=x.mtx").refused("column-major")
+    assert bench.run(CPU, "--matrix=A.mtx").refused("column-major")
 
 
 def test_a_folder_gives_each_matrix_its_right_hand_side(bench, write_matrix):

@@ -45,7 +45,10 @@ def assert_as_good_as_the_cpu(run, ours):
     assert Counter(case["status"] for case in own)["pass"] > 2000
     for case in own:
         # Near the limit of the forward error, rounding decides which solver stays below it.
-        if case.get("symptom") == "no_correct_digit" and case["condition"] > 1e5:
+        if (
+            case.get("symptom") in ("no_correct_digit", "huge_solution")
+            and (case["condition"] or 0) > 1e5
+        ):
             continue
         if case["problem"] in solved and (case["pivots"] or case["matrix"] == "dominant"):
             # Only one matrix is factored, and the emulator's plug-in takes no batch of triangles.

@@ -29,11 +29,11 @@ def test_readable_files_give_their_facts(bench, public_matrices, manifest):
         if "condition_1norm" not in entry:
             continue
         condition = entry["condition_1norm"]
-        assert facts["singular"] == (condition is None), entry["file"]
         if condition is not None and condition > 1e16:
             # Past 1/u the estimate, and the sign of the last Cholesky pivot, are rounding error.
             assert facts["condition_1norm"] > 1e15, entry["file"]
             continue
+        assert facts["singular"] == (condition is None), entry["file"]
         assert facts["positive_definite"] == entry["positive_definite"], entry["file"]
         if condition is not None:
             assert 1 / 3 < facts["condition_1norm"] / condition < 3, entry["file"]

@@ -86,8 +86,8 @@ def test_one_report_has_one_writer(bench, start_stuck):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        (("--matrix=2/A.mtx", "--save=2"), "--save: 2/A.mtx"),
-        (("--matrix=2/A.mtx", "--save=."), "--save: ./2/A.mtx"),
+        (("--matrix=2/A.mtx", "--save=2"), None),
+        (("--matrix=2/A.mtx", "--save=."), None),
         (("--matrix=2", "--out=2/A.mtx"), "--out: 2/A.mtx"),
         (("--matrix=2/A.mtx", "--b=b.mtx", "--out=link"), "--out: link"),
     ],
@@ -98,7 +98,7 @@ def test_no_input_is_overwritten(faulty, write_matrix, flags, cause):
     (faulty.folder / "link").symlink_to("b.mtx")
     before = [(faulty.folder / name).read_text() for name in inputs]
     run = faulty(*faulty.flags, "--filter=faulty_nan/f64", *flags)
-    assert run.refused(cause, "is an input")
+    assert run.refused(cause, "is an input") if cause else "Saved" in run.out
     assert [(faulty.folder / name).read_text() for name in inputs] == before
 
 

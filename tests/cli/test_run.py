@@ -103,7 +103,7 @@ def test_without_out_the_last_line_names_a_new_report(bench):
 def test_out_may_be_a_device_or_a_link(bench):
     assert bench(*SMALL, "--out=/dev/null").status == 0
     (bench.folder / "link.json").symlink_to("r.json")
-    (bench.folder / "r.json").write_text("old")
+    (bench.folder / "r.json").touch()
     assert bench(*SMALL, "--out=link.json").cases
     assert (bench.folder / "link.json").is_symlink()
 

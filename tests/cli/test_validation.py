@@ -123,8 +123,8 @@ def test_boundaries_are_found_and_none_is_invented(mistakes):
 
 def test_no_size_is_searched_for_between_two_files(bench):
     for n in (100, 5000):
-        bench("generate", "--matrix=dominant", "--family=gtsv", f"--n={n}", "--out=made")
-        (bench.folder / "made/A.mtx").rename(bench.folder / f"{n}.mtx")
+        bench("generate", "--matrix=dominant", "--family=gtsv", f"--n={n}", f"--out={n}")
+        (bench.folder / f"{n}/A.mtx").rename(bench.folder / f"{n}.mtx")
     files = ("--matrix=100.mtx", "--matrix=5000.mtx")
     run = bench.run(plugin("banded_mistakes"), "--filter=one_block/f64", *files)
     assert [(case["status"] == "pass", case["boundary"]) for case in run.cases] == [
@@ -165,6 +165,9 @@ def test_gpu_faults_are_caught_and_named(bench, gpu):
 def is_borderline(case):
     """Whether another build of LAPACK or Eigen could round to the other status."""
     if (case["solver"], case["matrix"]) == ("eigen_bicgstab", "weak_diagonal"):
+        return True
+    # Rounding decides whether a singular matrix gives a pivot of exactly zero.
+    if case["cause"] == "singular" or "one_of_many" in case:
         return True
     is_near_the_limit = 0.01 < (case["forward_error"] or 0) < 1
     return is_near_the_limit and case.get("symptom") in (None, "no_correct_digit")

@@ -18,7 +18,9 @@ def test_an_answer_with_no_correct_digit_is_neither_passed_nor_timed(bench):
     assert (rough["status"], rough["reason"]) == ("pass", "")
     assert rough["notes"][0].startswith("x has only 2 correct digits")
     assert rough["notes"][0] in run.out
-    (lost,) = bench.run("--filter=lapack_gbsv/f32", "--matrix=beam", "--n=1000").cases
+    bench("generate", "--matrix=beam", "--n=1000", "--out=.")
+    (bench.folder / "ones.txt").write_text("1\n" * 1000)
+    (lost,) = bench.run("--filter=lapack_gbsv/f32", "--matrix=A.mtx", "--b=ones.txt").cases
     assert (lost["status"], lost["phases"]) == ("outside_contract", {})
     assert lost["residual_ratio"] < 60
     assert lost["forward_error"] > 0.1

@@ -50,6 +50,14 @@ TEST(KnownFault, OfAJoinedBatchNeedsSeveralSystemsWithoutDominance) {
   EXPECT_FALSE(is_excused(solver, tridiagonal("needs_pivoting", 1025), zero_pivot));
 }
 
+TEST(KnownFault, OfQrNeedsASmallResidualAndRowsThatMayDiffer) {
+  const char* solver = "cusparse_gtsv_interleaved_qr";
+  const Verdict lost_row{Status::fail, Symptom::inaccurate_row};
+  EXPECT_TRUE(is_excused(solver, tridiagonal("scaled_rows", 65), lost_row));
+  EXPECT_FALSE(is_excused(solver, tridiagonal("scaled_rows", 65), inaccurate));
+  EXPECT_FALSE(is_excused(solver, tridiagonal("poisson", 65), lost_row));
+}
+
 TEST(KnownFault, ExcusesOnlyItsOwnSymptom) {
   const char* solver = "cusparse_gtsv2_nopivot";
   const ProblemKey huge = tridiagonal("near_overflow", 8);
