@@ -153,6 +153,9 @@ class Examiner {
     if (first < least_right_rows || first == shape_.n || 10 * wrong < 9 * (shape_.n - first)) {
       return std::nullopt;
     }
+    // An error that grows from row to row is instability, and has no first row.
+    const Index unmet = first_unmet_row();
+    if (unmet == shape_.n || errors_[unmet] <= 100 * tolerance_) return std::nullopt;
     return from(Cause::later_rows, first);
   }
 

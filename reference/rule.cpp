@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cfloat>
+#include <limits>
 
 #include "reference/claims.hpp"
 #include "reference/singularity.hpp"
@@ -13,6 +14,7 @@ namespace {
 constexpr double one_digit = 0.1;
 /// The largest ‖D·r‖ / (‖x‖·u) of an x that is backward stable in every row.
 constexpr double row_limit = 30;
+constexpr double infinity = std::numeric_limits<double>::infinity();
 
 /// ‖x − trusted‖ / ‖trusted‖, where `trusted` is in x's type or in double precision.
 double relative_error(const Problem& problem, Column x, Column trusted) {
@@ -57,7 +59,7 @@ class Rule {
                       .value = standard_.tolerance ? residual.unexplained : residual.by_row.value};
     if (standard_.tolerance || residual.by_row.value <= row_limit * u_)
       return blame_matrix(symptom, facts);
-    return ask_witness(symptom, facts);
+    return ask_witness(symptom, facts, keeps_rows ? infinity : residual.by_row.value);
   }
 
  private:
@@ -147,25 +149,25 @@ class Rule {
            residual.by_row.value * residual.x_norm <= row_limit * u_ * variation;
   }
 
-  Verdict ask_witness(Symptom symptom, const Facts& facts) {
+  /// `lost_row` is the solver's ‖D·r‖ / ‖x‖, where that is what it is accused of.
+  Verdict ask_witness(Symptom symptom, const Facts& facts, double lost_row = infinity) {
     const bool has_no_excuse = is_product(problem_.key.family) || excuse_from_promise();
     if (has_no_excuse) return blame_solver(symptom, facts);
     if (solution().singularity) return blame_matrix(symptom, facts);
     // Without factors there is no witness, but nothing then suggests that x could not be finite.
     const bool is_wrong =
-        reference_.can_factor() ? witness_passes() : symptom == Symptom::non_finite;
+        reference_.can_factor() ? witness_passes(lost_row) : symptom == Symptom::non_finite;
     return is_wrong ? blame_solver(symptom, facts) : blame_matrix(symptom, facts);
   }
 
   /// Where rows differ in scale, the success of partial pivoting is a matter of the order and of
   /// rounding. So a witness counts only if it passes in each order, and by a margin.
-  bool witness_passes() {
+  bool witness_passes(double lost_row) {
+    const double allowed = std::min(std::sqrt(u_) / 4, lost_row * std::pow(u_, 0.25));
     const auto passes = [&](const Values& answer) {
       if (count_of(answer) == 0) return false;
       const Residual residual = measure_residual(problem_, column_, {answer, 0});
-      constexpr double margin = 4;
-      return residual.ratio.value <= standard_.limit &&
-             margin * residual.by_row.value <= std::sqrt(u_) &&
+      return residual.ratio.value <= standard_.limit && residual.by_row.value <= allowed &&
              has_correct_digit({answer, 0}, residual);
     };
     return std::ranges::all_of(reference_.witnesses(column_), passes);

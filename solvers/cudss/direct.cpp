@@ -133,7 +133,23 @@ KnownFault replaced_pivots() {
           }};
 }
 
+KnownFault replaced_last_pivot() {
+  return {"it replaces a pivot below its threshold, which a nearly singular matrix needs",
+          {},
+          [](const ProblemKey&, const Traits& traits) { return !traits.clearly_dominant; },
+          [](const ProblemKey&, const Verdict& verdict) {
+            constexpr double beyond_the_threshold = 1e13;
+            return verdict.facts.perturbed_pivots == 1 &&
+                   verdict.condition > beyond_the_threshold &&
+                   (verdict.symptom == Symptom::large_residual ||
+                    verdict.symptom == Symptom::no_correct_digit);
+          }};
+}
+
 Description describe_cudss(Variant variant) {
+  std::vector<KnownFault> faults;
+  if (variant == Variant::lu_matching) faults.push_back(replaced_pivots());
+  if (variant != Variant::cholesky) faults.push_back(replaced_last_pivot());
   const bool is_cholesky = variant == Variant::cholesky;
   return {.name = "cudss_" + std::string(name_of(variant)),
           .routine = "cudssExecute",
@@ -153,8 +169,7 @@ Description describe_cudss(Variant variant) {
                                                    : Factorization::lu},
           .phases = three_phases,
           .blocking = {Phase::analyze},
-          .faults = variant == Variant::lu_matching ? std::vector{replaced_pivots()}
-                                                    : std::vector<KnownFault>{},
+          .faults = faults,
           .make = factory<Direct, SOLVERBENCH_HAS_CUDSS>(variant)};
 }
 

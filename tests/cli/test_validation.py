@@ -78,6 +78,9 @@ def test_a_planted_fault_is_caught_and_named(mistakes, solver):
         # On a grid's own array, those writes land in the halo.
         named = [c for c in named if "halo" not in c["options"] or c["transposed"]]
         assert {c["cause"] for c in own if c not in named} == {"halo_written"}
+    if cause == "shifted_diagonal":
+        # With two rows the shift drops the subdiagonal, so x does solve the upper triangle.
+        named = [c for c in named if (c["n"], c["cause"]) != (2, "upper_triangle")]
     assert {case["cause"] for case in named} <= {cause, None}
     kinds = {(case["cause"], case.get("symptom")) for case in own}
     assert len(findings_of(solver, out)) >= len(kinds)
