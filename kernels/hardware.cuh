@@ -13,7 +13,14 @@
 namespace solverbench::kernels {
 
 inline void check(cudaError_t status) {
-  if (status != cudaSuccess) throw Failure{status};
+  if (status == cudaSuccess) return;
+  // CUB would return it again later, and the caller cannot clear a private copy of the runtime.
+  static_cast<void>(cudaGetLastError());
+  throw Failure{status};
+}
+
+inline const char* error_text(int status) {
+  return cudaGetErrorString(static_cast<cudaError_t>(status));
 }
 
 inline int device_attribute(cudaDeviceAttr attribute) {
@@ -56,7 +63,8 @@ void allow_shared_memory(Kernel kernel, Index bytes) {
 /// Calls `use(config)`, and checks the status that it returns.
 template <class Kernel, class Use>
 void with_config(Kernel kernel, const Grid& grid, void* stream, const Use& use) {
-  require_argument(grid.blocks <= std::numeric_limits<int>::max());
+  require_argument(grid.blocks <= std::numeric_limits<int>::max(),
+                   "the batch is too large for one launch; solve it in parts");
   allow_shared_memory(kernel, grid.shared_bytes);
   cudaLaunchAttribute attribute{};
   attribute.id = cudaLaunchAttributeClusterDimension;

@@ -11,30 +11,34 @@ using Index = std::int64_t;
 /// A cudaError_t, on its way to the C interface.
 struct Failure {
   int status;
+  const char* message = nullptr;  ///< A literal. Null leaves the words to CUDA.
 };
+
+inline thread_local Failure last_failure{};
 
 /// The values of cudaErrorInvalidValue, cudaErrorMemoryAllocation and cudaErrorLaunchTimeout.
 inline constexpr int invalid_value = 1, out_of_memory = 2, timed_out = 702;
 
-inline void require_argument(bool holds) {
-  if (!holds) throw Failure{invalid_value};
+inline void require_argument(bool holds, const char* message) {
+  if (!holds) throw Failure{invalid_value, message};
 }
 
-inline void require_aligned(const void* array, Index element_bytes) {
-  require_argument(array != nullptr &&
-                   reinterpret_cast<std::uintptr_t>(array) % element_bytes == 0);
+inline void require_aligned(const void* array, Index element_bytes, const char* message) {
+  require_argument(array != nullptr && reinterpret_cast<std::uintptr_t>(array) % element_bytes == 0,
+                   message);
 }
 
 template <class Body>
 int status_of(const Body& body) {
   try {
     body();
-    return 0;
+    last_failure = {};
   } catch (const Failure& failure) {
-    return failure.status;
+    last_failure = failure;
   } catch (const std::bad_alloc&) {
-    return out_of_memory;
+    last_failure = {out_of_memory, "the host is out of memory"};
   }
+  return last_failure.status;
 }
 
 struct Grid {

@@ -39,7 +39,8 @@ inline constexpr int type_code_of = is_complex<T> ? 1 + sizeof(T) / 8 : sizeof(T
 /// Calls `body(T{})` with the T that a code of the C interface names.
 template <class Body>
 void with_type(int code, const Body& body) {
-  require_argument(code >= SOLVERBENCH_FLOAT && code <= SOLVERBENCH_COMPLEX_DOUBLE);
+  require_argument(code >= SOLVERBENCH_FLOAT && code <= SOLVERBENCH_COMPLEX_DOUBLE,
+                   "type: it must be a solverbench_type, such as SOLVERBENCH_DOUBLE");
   if (code == SOLVERBENCH_FLOAT) body(float{});
   if (code == SOLVERBENCH_DOUBLE) body(double{});
   if (code == SOLVERBENCH_COMPLEX_FLOAT) body(Complex<float>{});

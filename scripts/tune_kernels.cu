@@ -125,7 +125,7 @@ void answer_questions() {
       job.systems.diagonals[k] = matrices.at(is_weak ? 1 : 0)[k].get();
     job.workspace = workspace.get();
     job.on_trial = &tuning;
-    require_argument(run_kind<M>(job) <= room);
+    require_argument(run_kind<M>(job) <= room, "the workspace is too small");
     job.launches = true;
     const auto words = static_cast<double>(n * count * (M::shared ? 2 : kind.diagonals + 2));
     std::cout << seconds(x, [&] { run_kind<M>(job); }) / (words * each_word) << std::endl;

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <solverbench/kernels.h>
-
+#include "kernels/banded/narrow_systems.hpp"
 #include "kernels/banded/tuning.hpp"
 #include "kernels/launch.hpp"
 
 namespace solverbench::kernels {
 
 struct BandedJob {
-  solverbench_banded systems;
+  NarrowSystems systems;
   bool periodic;  ///< Only with n ≥ diagonal_count − 1.
   bool launches;  ///< If not, the job only adds up its workspace.
   void* workspace;

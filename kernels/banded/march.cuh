@@ -13,7 +13,7 @@ class March {
   using T = typename M::Value;
   static constexpr int threads = 64;
 
-  March(const solverbench_banded& given, void* workspace)
+  March(const NarrowSystems& given, void* workspace)
       : rows_(given),
         panels_(divide_up(given.n + M::width, Count)),
         blocks_(divide_up(rows_.bundles(), threads)),

@@ -10,7 +10,7 @@ namespace {
 
 /// A thread for each row. `folded` is the diagonals of a strided batch, one after another.
 template <class T>
-__global__ void fold_corners(const solverbench_banded in, T* folded) {
+__global__ void fold_corners(const NarrowSystems in, T* folded) {
   const Index size = in.n * in.inner * in.outer;
   const Index at = Index{blockIdx.x} * blockDim.x + threadIdx.x;
   if (at >= size) return;
@@ -29,7 +29,7 @@ __global__ void fold_corners(const solverbench_banded in, T* folded) {
 /// band, and are added to the entries there.
 template <class T>
 Index solve_folded(BandedJob job) {
-  solverbench_banded& systems = job.systems;
+  NarrowSystems& systems = job.systems;
   const Index size = systems.n * systems.inner * systems.outer;
   const int count = systems.diagonal_count;
   if (job.launches) {
@@ -50,7 +50,7 @@ Index solve_narrow(const Job& job) {
   const solverbench_systems& in = job.systems;
   BandedJob narrow{{in.type,
                     2 * in.lower + 1,
-                    job.pivots() ? 1 : 0,
+                    job.pivots(),
                     in.n,
                     in.inner,
                     in.outer,

@@ -51,7 +51,7 @@ Tiling fit_tiling(const Leaves& leaves, const Tuning& tuning, const Capacity& ca
                       sizeof(typename M::Value), tuning, most, capacity.has_clusters);
     if (grid_for<M>(leaves, tiling).shared_bytes <= capacity.shared_bytes) return tiling;
   }
-  throw Failure{invalid_value};
+  throw Failure{invalid_value, "this GPU has too little shared memory for the type and the band"};
 }
 
 /// Every block of a shared matrix factors its tile, so there are no more of them than can run at
@@ -174,7 +174,7 @@ Index run_with_guess(const BandedJob& job) {
 template <class M>
 Index run_kind(const BandedJob& job) {
   using Each = typename NodeArray<M>::Unshared;
-  const solverbench_banded& systems = job.systems;
+  const NarrowSystems& systems = job.systems;
   if constexpr (sizes_of<Each>.march_rows > 0) {
     constexpr int panel_rows = sizes_of<Each>.march_rows, panels = sizes_of<Each>.staged_panels;
     const Rows<Each> rows(systems);
@@ -201,7 +201,7 @@ Index run_kind(const BandedJob& job) {
 template <class T, int Width, bool Stable>
 Index run_method(const BandedJob& job) {
   using Each = Method<T, Width, Stable>;
-  const solverbench_banded& systems = job.systems;
+  const NarrowSystems& systems = job.systems;
   if (job.periodic)
     return sizeof(T) * run_level<Each>(RowLeaves<Each, sizes_of<Each>.rows, true>(systems), job, 0);
   const bool shares = systems.matrix.inner == 0 && systems.inner > 1;
@@ -210,7 +210,7 @@ Index run_method(const BandedJob& job) {
 
 template <class T>
 Index run_banded(const BandedJob& job) {
-  const bool stable = job.systems.stable != 0;
+  const bool stable = job.systems.stable;
   if (job.systems.diagonal_count == 3)
     return stable ? run_method<T, 1, true>(job) : run_method<T, 1, false>(job);
   return stable ? run_method<T, 2, true>(job) : run_method<T, 2, false>(job);

@@ -24,7 +24,7 @@ class RowLeaves : public Rows<M> {
   static_assert(!Periodic || Count >= 2 * M::seam - 1, "a run must be able to lend rows");
   static constexpr Index bytes_a_thread = sizeof(T) * Count * arrays;
 
-  explicit RowLeaves(const solverbench_banded& given)
+  explicit RowLeaves(const NarrowSystems& given)
       : Base(given),
         packs_(this->are_in_step()),
         most_shift_(this->interleaved() || this->is_regular() ? 0 : a_pack - 1) {}

@@ -1,6 +1,7 @@
 // The caller's arrays, as the rows of one thread's systems.
 #pragma once
 
+#include "kernels/banded/narrow_systems.hpp"
 #include "kernels/banded/panel.cuh"
 
 namespace solverbench::kernels {
@@ -16,7 +17,7 @@ class Rows {
   static constexpr int loaded = M::shared ? diagonals : arrays;
   using Row = T[arrays];
 
-  explicit Rows(const solverbench_banded& given) : in_(given), bundles_(given.inner) {
+  explicit Rows(const NarrowSystems& given) : in_(given), bundles_(given.inner) {
     for (solverbench_strides* strides : {&in_.matrix, &in_.vectors}) {
       for (Index* stride : {&strides->row, &strides->inner, &strides->outer})
         *stride *= Index{sizeof(T)};
@@ -154,8 +155,8 @@ class Rows {
     for (T& value : row) value = value * scale;
   }
 
-  solverbench_banded in_;  // With its strides in bytes.
-  Index bundles_;          // Along the inner axis.
+  NarrowSystems in_;  // With its strides in bytes.
+  Index bundles_;     // Along the inner axis.
   Index turns_ = 1;
 };
 

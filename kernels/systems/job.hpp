@@ -14,7 +14,7 @@ struct Job {
   void* workspace;
   void* stream;
 
-  bool pivots() const { return (systems.options & SOLVERBENCH_WITH_PIVOTING) != 0; }
+  bool pivots() const { return (systems.options & SOLVERBENCH_WITHOUT_PIVOTING) == 0; }
   bool is_periodic() const { return (systems.options & SOLVERBENCH_WITH_CORNERS) != 0; }
   bool is_narrow() const {
     return systems.lower == systems.upper && (systems.lower == 1 || systems.lower == 2);

@@ -59,7 +59,7 @@ DeviceMemory allocate_graph(Graph& graph, Index entries, void* stream) {
   return memory;
 }
 
-DeviceMemory allocate_schedule(Schedule& out, int type) {
+DeviceMemory allocate_schedule(Schedule& out, int type, Index links) {
   Index value_bytes = 0;
   with_type(type, [&](auto value) { value_bytes = sizeof value; });
   return Arena::make([&](Arena& arena) {
@@ -70,6 +70,7 @@ DeviceMemory allocate_schedule(Schedule& out, int type) {
     for (int** array : {&out.source, &out.needs}) arena.take(*array, out.lanes * out.depth);
     arena.take(out.value, out.lanes * out.depth, value_bytes);
     arena.take(out.inverse_diagonal, out.n, value_bytes);
+    arena.take(out.next_diagonal, links);
     arena.take(out.tally, 1);
   });
 }
@@ -77,11 +78,15 @@ DeviceMemory allocate_schedule(Schedule& out, int type) {
 std::unique_ptr<solverbench_analysis> analyze(const solverbench_triangle& in, void* stream) {
   constexpr Index most_rows = Index{1} << 28;
   constexpr Index most_indices = std::numeric_limits<int>::max() - 1;
-  require_argument(in.n >= 1 && in.n <= most_rows && in.entries >= 0 &&
-                   in.entries <= most_indices && in.operation >= 0 && in.operation <= 2 &&
-                   (in.base == 0 || in.base == 1));
-  require_aligned(in.row_start, sizeof(int));
-  if (in.entries > 0) require_aligned(in.column, sizeof(int));
+  require_argument(in.n >= 1 && in.n <= most_rows, "n: it must be from 1 to 2^28");
+  require_argument(in.entries >= 0 && in.entries <= most_indices,
+                   "entries: it must fit in 31 bits");
+  require_argument(in.operation >= 0 && in.operation <= 2,
+                   "operation: it must be a solverbench_operation");
+  require_argument(in.base == 0 || in.base == 1, "base: it must be 0 or 1");
+  require_aligned(in.row_start, sizeof(int), "row_start: it is null, or not aligned to 4 bytes");
+  if (in.entries > 0)
+    require_aligned(in.column, sizeof(int), "column: it is null, or not aligned to 4 bytes");
   Graph graph{in.n, (in.upper == 0) == (in.operation == 0)};
   const DeviceMemory work = allocate_graph(graph, in.entries, stream);
   find_rows(graph, in, stream);
@@ -94,7 +99,9 @@ std::unique_ptr<solverbench_analysis> analyze(const solverbench_triangle& in, vo
   cut_chunks(graph, out.depth, stream);
   Tally tally{};
   download(&tally, graph.tally, sizeof tally, stream);
-  if (tally.gave_up != 0) throw Failure{timed_out};
+  if (tally.gave_up != 0)
+    throw Failure{timed_out,
+                  "the analysis waited too long for a row; try again on a GPU that is less busy"};
   out.chunks = tally.chunks;
   out.levels = tally.levels;
   out.largest_chunk = tally.largest_chunk;
@@ -104,8 +111,17 @@ std::unique_ptr<solverbench_analysis> analyze(const solverbench_triangle& in, vo
   download(&totals, graph.totals + in.n, sizeof totals, stream);
   out.tasks = totals >> task_shift;
   out.lanes = totals - (out.tasks << task_shift);
-  require_argument(tally.is_invalid == 0 && out.lanes <= most_indices / 2);
-  DeviceMemory memory = allocate_schedule(out, in.type);
+  require_argument(tally.is_invalid == 0,
+                   "row_start, column: an index is out of range, or the row starts do not rise "
+                   "from base to entries + base");
+  require_argument(out.lanes <= most_indices / 2,
+                   "entries: the triangle is too large for 32-bit indices");
+  const Index links = tally.repeats_a_diagonal != 0 ? in.entries : 0;
+  DeviceMemory memory = allocate_schedule(out, in.type, links);
+  if (links > 0)
+    for_each_item(links, stream,
+                  [out, graph] __device__(Index k) { out.next_diagonal[k] = graph.column[k]; });
+  if (links == 0) out.next_diagonal = nullptr;
   fill_tasks(graph, out, stream);
   fill_lanes(graph, out, stream);
   download(&tally, out.tally, sizeof tally, stream);
@@ -122,7 +138,7 @@ using namespace solverbench::kernels;
 int solverbench_triangle_analyze(const solverbench_triangle* triangle,
                                  solverbench_analysis** analysis, void* stream) {
   return status_of([&] {
-    require_argument(triangle != nullptr && analysis != nullptr);
+    require_argument(triangle != nullptr && analysis != nullptr, "triangle, analysis: one is null");
     *analysis = analyze(*triangle, stream).release();
   });
 }
@@ -130,7 +146,7 @@ int solverbench_triangle_analyze(const solverbench_triangle* triangle,
 int solverbench_triangle_inspect(const solverbench_analysis* analysis,
                                  solverbench_triangle_facts* facts, void* stream) {
   return status_of([&] {
-    require_argument(analysis != nullptr && facts != nullptr);
+    require_argument(analysis != nullptr && facts != nullptr, "analysis, facts: one is null");
     Tally tally{};
     download(&tally, analysis->schedule.tally, sizeof tally, stream);
     *facts = {tally.levels, tally.ignored, static_cast<int>(tally.missing_diagonal),

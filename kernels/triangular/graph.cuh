@@ -63,14 +63,17 @@ inline void find_rows(const Graph& graph, const solverbench_triangle& in, void* 
     const Index column = Index{in.column[k]} - in.base;
     const bool is_valid = row >= 0 && row < in.n && column >= 0 && column < in.n;
     const bool is_kept = is_valid && (in.upper != 0 ? column > row : column < row);
-    if (!is_valid)
-      graph.tally->is_invalid = 1;
-    else if (column == row)
-      graph.diagonal[row] = static_cast<int>(k);
-    else if (!is_kept)
-      atomicAdd(&graph.tally->ignored, 1);
-    graph.key[k] = static_cast<unsigned>(!is_kept ? in.n : in.operation == 0 ? row : column);
     graph.column[k] = in.operation == 0 ? static_cast<int>(column) : row;
+    if (!is_valid) {
+      graph.tally->is_invalid = 1;
+    } else if (column == row) {
+      // Nothing needs the column of a diagonal entry, so it links those of one row.
+      graph.column[k] = atomicExch(&graph.diagonal[row], static_cast<int>(k));
+      if (graph.column[k] != none) graph.tally->repeats_a_diagonal = 1;
+    } else if (!is_kept) {
+      atomicAdd(&graph.tally->ignored, 1);
+    }
+    graph.key[k] = static_cast<unsigned>(!is_kept ? in.n : in.operation == 0 ? row : column);
     graph.item[k] = static_cast<int>(k);
   });
   sort_items(graph, graph.source, in.entries, bits_of(in.n), stream);

@@ -36,6 +36,7 @@ struct Tally {
   unsigned missing_diagonal, zero_diagonal;  ///< Unsigned, so that `none` is above every row.
   int is_invalid, gave_up, ignored, levels, next_ticket, chunks, largest_chunk;
   int chunk_levels;  ///< The levels in which a chunk has rows, summed over the chunks.
+  int repeats_a_diagonal;
 };
 
 /// Device arrays. Lanes are counted in 32 bits, as the entries are.
@@ -48,6 +49,8 @@ struct Schedule {
   Chunk* chunk;
   int* row_at;            ///< By place.
   int* place_of_lane;     ///< `none` but for the first lane of each row.
+  int* next_diagonal;     ///< By the caller's entries: the next of a row's diagonal. Null if none
+                          ///< repeats.
   int* diagonal_of_lane;  ///< Where the caller's values hold the diagonal of the lane's row.
   int* source;            ///< The same for each entry of each lane; `none` where it is padding.
   int* needs;             ///< The place of the unknown that an entry multiplies, or `none`.

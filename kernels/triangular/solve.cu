@@ -1,6 +1,7 @@
 // New values, and solves.
 #include <algorithm>
 
+#include "kernels/systems/overlap.hpp"
 #include "kernels/triangular/sweep.cuh"
 
 namespace solverbench::kernels {
@@ -13,11 +14,16 @@ void update(const solverbench_analysis& analysis, const T* values, void* stream)
   const bool conjugates = analysis.triangle.operation == 2;
   fill_bytes(&out.tally->zero_diagonal, 0xFF, sizeof(unsigned), stream);
   for_each_item(out.lanes * out.depth, stream, [=] __device__(Index slot) {
-    const auto value_at = [&](int source) {
-      return source == none ? T{} : conjugates ? conjugate(values[source]) : values[source];
+    const auto value_at = [&](int entry) {
+      return entry == none ? T{} : conjugates ? conjugate(values[entry]) : values[entry];
     };
     const Index lane = slot >> (out.depth / 2);
-    const T diagonal = is_unit ? one<T>() : value_at(out.diagonal_of_lane[lane]);
+    int source = is_unit ? none : out.diagonal_of_lane[lane];
+    T diagonal = is_unit ? one<T>() : value_at(source);
+    while (out.next_diagonal != nullptr && source != none) {
+      source = out.next_diagonal[source];
+      diagonal = diagonal + value_at(source);
+    }
     const T inverse = reciprocal(diagonal);
     static_cast<T*>(out.value)[slot] =
         out.source[slot] == none ? T{} : value_at(out.source[slot]) * inverse;
@@ -71,7 +77,9 @@ void solve(const Schedule& in, const T* b, T* x, Index columns, Index stride, vo
 }
 
 size_t workspace_bytes(const solverbench_analysis* analysis, Index columns) {
-  require_argument(analysis != nullptr && columns >= 0 && columns < Index{1} << 27);
+  require_argument(analysis != nullptr, "analysis: it is null");
+  require_argument(columns >= 0 && columns < Index{1} << 27,
+                   "columns: it must be from 0 to 2^27 - 1");
   size_t bytes = 0;
   with_type(analysis->triangle.type, [&](auto value) {
     using T = decltype(value);
@@ -88,9 +96,11 @@ using namespace solverbench::kernels;
 
 int solverbench_triangle_update(solverbench_analysis* analysis, const void* values, void* stream) {
   return status_of([&] {
-    require_argument(analysis != nullptr);
+    require_argument(analysis != nullptr, "analysis: it is null");
     with_type(analysis->triangle.type, [&](auto value) {
-      if (analysis->triangle.entries > 0) require_aligned(values, sizeof value);
+      if (analysis->triangle.entries > 0)
+        require_aligned(values, sizeof value,
+                        "values: it is null, or not aligned to the size of an element");
       update(*analysis, static_cast<const decltype(value)*>(values), stream);
     });
     analysis->has_values = true;
@@ -100,7 +110,7 @@ int solverbench_triangle_update(solverbench_analysis* analysis, const void* valu
 int solverbench_triangle_workspace(const solverbench_analysis* analysis, int64_t columns,
                                    size_t* bytes) {
   return status_of([&] {
-    require_argument(bytes != nullptr);
+    require_argument(bytes != nullptr, "bytes: it is null");
     *bytes = workspace_bytes(analysis, columns);
   });
 }
@@ -109,15 +119,24 @@ int solverbench_triangle_solve(const solverbench_analysis* analysis, const void*
                                int64_t columns, int64_t stride, void* workspace, size_t bytes,
                                void* stream) {
   return status_of([&] {
-    require_argument(bytes >= workspace_bytes(analysis, columns) && analysis->has_values &&
-                     (columns <= 1 || stride >= analysis->schedule.n));
+    require_argument(
+        bytes >= workspace_bytes(analysis, columns),
+        "bytes: the workspace is too small; ask solverbench_triangle_workspace for its size");
+    require_argument(analysis->has_values,
+                     "analysis: it has no values; call solverbench_triangle_update first");
+    require_argument(columns <= 1 || stride >= analysis->schedule.n,
+                     "stride: it must be at least n");
     if (columns == 0) return;
     with_type(analysis->triangle.type, [&](auto value) {
       using T = decltype(value);
       for (const void* array :
            {b, static_cast<const void*>(x), static_cast<const void*>(workspace)})
-        require_aligned(array, sizeof(T));
+        require_aligned(array, sizeof(T),
+                        "b, x, workspace: one is null, or not aligned to the size of an element");
       const Schedule& in = analysis->schedule;
+      require_separate_unknowns(
+          {.n = in.n, .inner = columns, .outer = 1, .b = b, .x = x, .vectors = {1, stride}},
+          sizeof(T));
       const auto method = columns == 1                 ? solve<T, 1, true>
                           : groups_pay<T>(in, columns) ? solve<T, columns_in_group<T>>
                                                        : solve<T, 1>;

@@ -16,8 +16,11 @@ using Array = nb::ndarray<nb::ro>;
 
 inline void check(int status) {
   if (status == 0) return;
-  throw std::runtime_error(std::string("solverbench's kernels failed: ") +
-                           cudaGetErrorString(static_cast<cudaError_t>(status)));
+  const std::string message = solverbench_error_message(status);
+  if (status == cudaErrorInvalidValue) throw std::invalid_argument(message);
+  // An error that stayed would come back from a later call, and the user cannot clear it.
+  static_cast<void>(cudaGetLastError());
+  throw std::runtime_error("solverbench's kernels failed: " + message);
 }
 
 [[noreturn]] inline void refuse(const std::string& argument, const std::string& cause) {
@@ -36,7 +39,9 @@ inline constexpr std::array type_names{"float32", "float64", "complex64", "compl
 
 /// The kernels' code for the type of an array, which must be on a GPU.
 inline int type_of(const Array& array, const std::string& argument) {
-  if (array.device_type() != nb::device::cuda::value) refuse(argument, "it is not on a GPU");
+  if (array.device_type() != nb::device::cuda::value &&
+      array.device_type() != nb::device::cuda_managed::value)
+    refuse(argument, "it is not on a GPU");
   const bool is_complex = array.dtype().code == static_cast<int>(nb::dlpack::dtype_code::Complex);
   const bool is_real = array.dtype().code == static_cast<int>(nb::dlpack::dtype_code::Float);
   const int bits = array.dtype().bits / (is_complex ? 2 : 1);

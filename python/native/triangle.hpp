@@ -22,12 +22,20 @@ class Triangle {
                   .row_start = static_cast<const int32_t*>(starts.data()),
                   .column = static_cast<const int32_t*>(columns.data())} {
     const OnDevice on_device(device_);
+    const nb::gil_scoped_release others_may_run;
     solverbench_analysis* analysis = nullptr;
     const int status = solverbench_triangle_analyze(&triangle_, &analysis, stream_from(stream));
-    if (status == cudaErrorInvalidValue)
-      refuse("A", "it is empty, has an index out of range, or stores a diagonal entry twice");
+    if (status == cudaErrorInvalidValue) refuse("A", solverbench_error_message(status));
     check(status);
     analysis_.reset(analysis);
+  }
+
+  Triangle(const Triangle&) = delete;
+  Triangle& operator=(const Triangle&) = delete;
+  /// Freeing waits for the device, whose queue may hold a host function that needs the GIL.
+  ~Triangle() {
+    const nb::gil_scoped_release others_may_run;
+    analysis_.reset();
   }
 
   /// Returns the first row with a zero on the diagonal, or −1. Under capture it cannot look.
@@ -39,6 +47,7 @@ class Triangle {
     }
     const OnDevice on_device(device_);
     cudaStream_t stream = stream_from(stream_handle);
+    const nb::gil_scoped_release others_may_run;
     check(solverbench_triangle_update(analysis_.get(), values.data(), stream));
     solverbench_triangle_facts facts{.zero_diagonal = -1};
     if (can_wait_for(stream)) check(solverbench_triangle_inspect(analysis_.get(), &facts, stream));
@@ -55,6 +64,7 @@ class Triangle {
     size_t bytes = 0;
     check(solverbench_triangle_workspace(analysis_.get(), columns, &bytes));
     const Array workspace = allocated(allocate, bytes);
+    const nb::gil_scoped_release others_may_run;
     check(solverbench_triangle_solve(analysis_.get(), b.data(), writable(x), columns, triangle_.n,
                                      writable(workspace), bytes, stream));
     if (waits) check(cudaStreamSynchronize(stream));

@@ -13,6 +13,7 @@ from ._libraries import CuPy, library_for
 
 Array = TypeVar("Array")
 WIDEST_BAND = 32
+WITH_CORNERS, WITHOUT_PIVOTING = 2, 4
 
 
 class SingularMatrixError(np.linalg.LinAlgError):
@@ -62,10 +63,11 @@ def solve_now(
         _require_arrays(library, ["out"], [out], "b")
         if library.keeps_its_stream:
             raise ValueError("out: JAX's arrays cannot be changed")
+        library.mark_written(out)
     rest = (
         lower,
         axis,
-        pivot + 2 * periodic,
+        WITH_CORNERS * periodic + WITHOUT_PIVOTING * (not pivot),
         check,
         library.keeps_its_stream,
         library.stream(b),
@@ -78,7 +80,11 @@ def solve_now(
             [*map(capsule, matrix)], names, capsule(side), capsule(x), *rest
         )
 
-    x = library.module.empty_like(b) if out is None else out
+    x = (
+        out
+        if out is not None and library.is_plain(out)
+        else library.module.empty_like(b if out is None else out)
+    )
     singular = attempt(diagonals, b, x)
     # Where the strides do not suit the kernels, copy b, and if that is not enough, the diagonals.
     if singular is None:
@@ -107,25 +113,31 @@ def _solve(
     b: Any,
     lower: int,
     axis: int,
-    pivot: bool,
+    pivot: bool | None,
     periodic: bool,
     out: Any,
     check: bool,
 ) -> Any:
     if not -(ndim := getattr(b, "ndim", 1)) <= axis < ndim:
         raise ValueError(f"axis: {axis} is out of range, since b has {ndim} axes")
-    arguments = b, lower, axis % ndim, bool(pivot), bool(periodic), out, bool(check)
+    arguments = (
+        b,
+        lower,
+        axis % ndim,
+        pivot is None or bool(pivot),
+        bool(periodic),
+        out,
+        bool(check),
+    )
     if "torch" in sys.modules and isinstance(b, sys.modules["torch"].Tensor):
-        torch = sys.modules["torch"]
-        is_recorded = torch.is_grad_enabled() and (
-            b.requires_grad or any(getattr(d, "requires_grad", False) for d in diagonals)
-        )
         # Its operators cost more than a small solve, so they are used only where they are needed.
-        if is_recorded or torch.compiler.is_compiling():
+        is_compiling = sys.modules["torch"].compiler.is_compiling()
+        if is_compiling or library_for(b, "b").needs_recording([*diagonals, b, out]):
             from ._torch import solve_as_operator
 
             return solve_as_operator(diagonals, names, *arguments)
-    return solve_now(diagonals, names, *arguments)
+    with library_for(b, "b").on_device_of(b):
+        return solve_now(diagonals, names, *arguments)
 
 
 def solve_tridiagonal(
@@ -134,7 +146,7 @@ def solve_tridiagonal(
     du: Array,
     b: Array,
     axis: int = -1,
-    pivot: bool = True,
+    pivot: bool | None = None,
     periodic: bool = False,
     out: Array | None = None,
     *,
@@ -153,7 +165,7 @@ def solve_banded(
     b: Array,
     lower: int,
     axis: int = -1,
-    pivot: bool = True,
+    pivot: bool | None = None,
     periodic: bool = False,
     out: Array | None = None,
     *,
@@ -163,7 +175,8 @@ def solve_banded(
 
     `diagonals` go from the lowest up, and `lower` of them lie below the main one. Element i of each
     is in row i. They broadcast to b, and a vector lies along `axis`. The ends outside the matrix
-    are ignored or, if `periodic`, are its corners. `out` may be b.
+    are ignored or, if `periodic`, are its corners. `out` may be b. `pivot=False` is faster, but is
+    right only for matrices that are diagonally dominant or positive definite.
 
     With `check`, the call waits for the pivots, and raises SingularMatrixError if it must. Without
     it, or in a CUDA graph, a zero pivot shows only as NaN or infinity in its system.
@@ -199,21 +212,24 @@ class TriangularSolver:
         if len(values) >= 2**31:
             raise ValueError("A: it has more entries than 32-bit indices can count")
         self._n = A.shape[0]
-        narrow = (library.contiguous(library.as_int32(array)) for array in indices)
-        self._triangle = _native().Triangle(
-            *map(library.capsule, (values, *narrow)),
-            bool(lower),
-            bool(unit_diagonal),
-            library.stream(values),
-        )
+        with library.on_device_of(values):
+            narrow = (library.contiguous(library.as_int32(array)) for array in indices)
+            self._triangle = _native().Triangle(
+                *map(library.capsule, (values, *narrow)),
+                bool(lower),
+                bool(unit_diagonal),
+                library.stream(values),
+            )
         self.update(values)
 
     def update(self, values: Any) -> None:
         """Take new values, in the order in which A stores them."""
         library = self._library
         _require_arrays(library, ["values"], [values], "A")
-        capsule = library.capsule(library.contiguous(values))
-        self._zero_row = self._triangle.update(capsule, library.stream(values))
+        self._require_unrecorded("values", values)
+        with library.on_device_of(values):
+            capsule = library.capsule(library.contiguous(values))
+            self._zero_row = self._triangle.update(capsule, library.stream(values))
         self._require_regular()
 
     def solve(self, b: Array) -> Array:
@@ -224,17 +240,26 @@ class TriangularSolver:
         if given.ndim not in (1, 2) or given.shape[0] != self._n:
             raise ValueError(f"b: its shape is {tuple(given.shape)}, but A has {self._n} rows")
         self._require_regular()
-        columns = library.contiguous(given.T if given.ndim == 2 else given)
-        x = library.module.empty_like(columns)
-        self._triangle.solve(
-            library.capsule(columns),
-            library.capsule(x),
-            library.keeps_its_stream,
-            library.stream(b),
-            partial(library.workspace, b),
-        )
+        self._require_unrecorded("b", b)
+        with library.on_device_of(b):
+            columns = library.contiguous(given.T if given.ndim == 2 else given)
+            x = library.module.empty_like(columns)
+            self._triangle.solve(
+                library.capsule(columns),
+                library.capsule(x),
+                library.keeps_its_stream,
+                library.stream(b),
+                partial(library.workspace, b),
+            )
         answer: Array = x.T if given.ndim == 2 else x
         return answer
+
+    def _require_unrecorded(self, name: str, array: Any) -> None:
+        if self._library.needs_recording([array]):
+            raise NotImplementedError(
+                f"{name}: TriangularSolver cannot be differentiated or traced; "
+                "call it outside the trace, on a detached tensor"
+            )
 
     def _require_regular(self) -> None:
         if self._zero_row >= 0:

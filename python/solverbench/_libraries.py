@@ -1,5 +1,7 @@
 """What the kernels need of each library of GPU arrays."""
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -15,7 +17,23 @@ class CuPy:
         self.array_type = self.module.ndarray
 
     def capsule(self, array: Any) -> Any:
-        return array.__dlpack__(stream=-1)
+        return (array if self.is_plain(array) else array.copy()).__dlpack__(stream=-1)
+
+    def is_plain(self, array: Any) -> bool:
+        """Whether a capsule is the array itself, not a copy. CuPy garbles a negative stride."""
+        return bool(min(array.strides, default=0) >= 0)
+
+    def on_device_of(self, array: Any) -> AbstractContextManager[Any]:
+        """CuPy allocates on the current GPU, and its current stream is that GPU's."""
+        device: AbstractContextManager[Any] = array.device
+        return device
+
+    def mark_written(self, array: Any) -> None:
+        pass
+
+    def needs_recording(self, arrays: Sequence[Any]) -> bool:
+        """Whether the library must see the operation, which a write through a pointer hides."""
+        return False
 
     def stream(self, like: Any) -> int:
         return int(self.module.cuda.get_current_stream().ptr)
@@ -45,7 +63,30 @@ class Torch(CuPy):
 
     def capsule(self, array: Any) -> Any:
         return self.to_capsule(
-            array.resolve_conj().resolve_neg() if array.is_conj() or array.is_neg() else array
+            array if self.is_plain(array) else array.resolve_conj().resolve_neg()
+        )
+
+    def is_plain(self, array: Any) -> bool:
+        return not (array.is_conj() or array.is_neg())
+
+    def on_device_of(self, array: Any) -> AbstractContextManager[Any]:
+        return nullcontext()
+
+    def mark_written(self, array: Any) -> None:
+        self.module.autograd.graph.increment_version(array)
+
+    def needs_recording(self, arrays: Sequence[Any]) -> bool:
+        torch = self.module
+        forward = torch.autograd.forward_ad
+        tensors = [array for array in arrays if isinstance(array, torch.Tensor)]
+        if forward._current_level >= 0 and any(
+            forward.unpack_dual(tensor).tangent is not None for tensor in tensors
+        ):
+            raise NotImplementedError("the kernels have no forward-mode derivative")
+        return bool(
+            (torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors))
+            or torch.jit.is_tracing()
+            or torch._C._len_torch_dispatch_stack() > 0
         )
 
     def stream(self, like: Any) -> int:
@@ -83,6 +124,9 @@ class Jax(CuPy):
     def capsule(self, array: Any) -> Any:
         return array.block_until_ready().__dlpack__()
 
+    def on_device_of(self, array: Any) -> AbstractContextManager[Any]:
+        return nullcontext()
+
     def stream(self, like: Any) -> int:
         return 0
 
@@ -96,7 +140,10 @@ class Jax(CuPy):
         return self.module.array(array, copy=True)
 
     def csr_parts(self, matrix: Any) -> tuple[Any, Any, Any] | None:
-        return (matrix.data, matrix.indices, matrix.indptr) if hasattr(matrix, "indptr") else None
+        # CSC has the same attributes.
+        sparse = import_module("jax.experimental.sparse")
+        is_csr = isinstance(matrix, sparse.CSR | sparse.BCSR)
+        return (matrix.data, matrix.indices, matrix.indptr) if is_csr else None
 
 
 def library_for(array: object, argument: str) -> CuPy:

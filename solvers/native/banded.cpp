@@ -27,7 +27,7 @@ class Banded final : public GpuSolver {
     systems_ = {.type = kernels::type_code<T>(),
                 .lower = to_int(in.band.lower),
                 .upper = to_int(in.band.upper),
-                .options = (variant == BandedVariant::stable ? SOLVERBENCH_WITH_PIVOTING : 0) |
+                .options = (variant == BandedVariant::stable ? 0 : SOLVERBENCH_WITHOUT_PIVOTING) |
                            (in.band.periodic ? SOLVERBENCH_WITH_CORNERS : 0),
                 .n = in.n,
                 .inner = in.layout.group,
@@ -86,7 +86,9 @@ Description describe_banded(Family family, BandedVariant variant, Layout layout)
   Description solver{
       .name = fmt::format("native_{}{}_{}", name_of(family),
                           infixes.at(static_cast<std::size_t>(variant)), name_of(layout)),
-      .routine = "solverbench_systems_solve",
+      .routine = fmt::format("solverbench_systems_solve{}{}",
+                             variant == BandedVariant::factored ? "_factored" : "",
+                             stable ? "" : " with SOLVERBENCH_WITHOUT_PIVOTING"),
       .example = "docs/kernels.md#using-them",
       .library = Library::native,
       .family = family,
@@ -101,7 +103,6 @@ Description describe_banded(Family family, BandedVariant variant, Layout layout)
       .overwrites = {Input::b},
       .make = factory<Banded, SOLVERBENCH_HAS_CUDA>(variant)};
   if (variant != BandedVariant::factored) return solver;
-  solver.routine = "solverbench_systems_solve_factored";
   solver.example = "docs/grid.md#the-call";
   solver.phases = {Phase::factor, Phase::solve};
   // Beyond these, no type keeps its factors, and it is the plain variant under another name.

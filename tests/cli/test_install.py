@@ -62,8 +62,8 @@ def test_a_c_program_links_the_shared_library_through_pkg_config(prefix, tmp_pat
         pytest.skip("no CUDA Toolkit, or no pkg-config")
     (tmp_path / "refused.c").write_text("""#include <solverbench/kernels.h>
         int main(void) {
-          const struct solverbench_banded no_rows = {SOLVERBENCH_DOUBLE, 3};
-          return 40 + solverbench_banded_solve(&no_rows, 0, 0, 0);
+          const struct solverbench_systems no_rows = {SOLVERBENCH_DOUBLE, 1, 1};
+          return 40 + solverbench_systems_solve(&no_rows, 0, 0, 0);
         }""")
     found = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}
     environment = os.environ | found

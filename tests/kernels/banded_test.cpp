@@ -91,6 +91,7 @@ void expect_to_solve(const Layout& layout, const Band& band, bool one_matrix) {
   std::vector<const double*> diagonals(arrays.size());
   std::ranges::transform(arrays, diagonals.begin(), &DeviceArray<double>::data);
   Banded<double> solver(layout, band.lower, diagonals);
+  solver.without_pivoting();
   if (band.periodic) solver.with_corners();
   if (one_matrix) {
     EXPECT_LT(largest_difference(solved(solver.with_one_matrix(), systems.b, true), systems.x),
@@ -151,7 +152,7 @@ TEST_F(BandedKernels, SolveManyTimesWithOneFactorisation) {
   const Systems systems(layout, {1, 1}, true);
   const std::vector<DeviceArray<double>> a(systems.diagonals.begin(), systems.diagonals.end());
   Banded<double> solver(layout, a[0].data(), a[1].data(), a[2].data());
-  const size_t bytes = solver.with_one_matrix().workspace_bytes();
+  const size_t bytes = solver.with_one_matrix().without_pivoting().workspace_bytes();
   // A workspace need be aligned only to an element.
   const DeviceArray room(Vector(bytes / sizeof(double) + 2));
   solver.factor(room.data() + 1, bytes);
@@ -177,28 +178,67 @@ TEST_F(BandedKernels, RefuseABandThatIsTooWideOrHasCornersItCannotClose) {
   EXPECT_THROW(band(3, 7).with_corners().workspace_bytes(), Error);
 }
 
-TEST_F(BandedKernels, TakeTheShortFormWithNoWorkspace) {
+TEST_F(BandedKernels, AreRightByDefaultOnATinyDiagonal) {
+  // With an even n the matrix is well conditioned, and x = 1 gives these sums.
+  constexpr int64_t n = 600;
+  const DeviceArray zeros{Vector(2 * n)}, ones(Vector(2 * n, 1)), tiny(Vector(2 * n, 1e-18));
+  Vector b(2 * n, 2);
+  b[0] = b[n - 1] = b[n] = b[2 * n - 1] = 1;
+  for (const int width : {1, 2, 3}) {
+    std::vector<const double*> diagonals(2 * width + 1, zeros.data());
+    diagonals[width - 1] = diagonals[width + 1] = ones.data();
+    diagonals[width] = tiny.data();
+    Banded<double> solver(Layout::strided(n, 2), width, diagonals);
+    EXPECT_LT(largest_difference(solved(solver, b), Vector(2 * n, 1)), 1e-12);
+    EXPECT_LT(largest_difference(solved(solver.with_one_matrix(), b, true), Vector(2 * n, 1)),
+              1e-12);
+  }
+}
+
+TEST_F(BandedKernels, SolveByDefaultOnAWorkspaceThatHoldsNoFactors) {
   const Layout layout = Layout::strided(40, 3);
   const Systems systems(layout, {1, 1}, true);
   const std::vector<DeviceArray<double>> a(systems.diagonals.begin(), systems.diagonals.end());
-  const DeviceArray x(systems.b);
-  const solverbench_banded call{SOLVERBENCH_DOUBLE,
-                                3,
-                                0,
-                                40,
-                                3,
-                                1,
-                                {a[0].data(), a[1].data(), a[2].data()},
-                                {1, 0, 0},
-                                x.data(),
-                                x.data(),
-                                layout.strides,
-                                nullptr};
-  size_t bytes = 1;
-  require(solverbench_banded_workspace(&call, &bytes));
-  EXPECT_EQ(bytes, 0);
-  require(solverbench_banded_solve(&call, nullptr, 0, nullptr));
+  Banded<double> solver(layout, a[0].data(), a[1].data(), a[2].data());
+  const size_t bytes = solver.with_one_matrix().workspace_bytes();
+  const DeviceArray x(systems.b), room(Vector(bytes / sizeof(double) + 1));
+  solver.solve_factored(x.data(), x.data(), room.data(), bytes);
   EXPECT_LT(largest_difference(x.values(), systems.x), 1e-13);
+}
+
+TEST_F(BandedKernels, NameTheArgumentThatTheyRefuse) {
+  const DeviceArray a(Vector(16, 1)), x(Vector(16));
+  const auto refused_argument = [&](const auto& spoil) {
+    solverbench_systems systems{
+        SOLVERBENCH_DOUBLE, 1,        1,        0,        8, 2, 1, {a.data(), a.data(), a.data()},
+        {1, 8, 0},          x.data(), x.data(), {1, 8, 0}};
+    spoil(systems);
+    const std::string message =
+        solverbench_error_message(solverbench_systems_solve(&systems, nullptr, 0, nullptr));
+    return message.substr(0, message.find(':'));
+  };
+  constexpr int64_t unset = SOLVERBENCH_UNSET_STRIDE;
+  EXPECT_EQ(refused_argument([](auto& systems) { systems.n = 0; }), "n");
+  EXPECT_EQ(refused_argument([](auto& systems) { systems.type = 9; }), "type");
+  EXPECT_EQ(refused_argument([](auto& systems) { systems.b = nullptr; }), "b");
+  EXPECT_EQ(refused_argument([](auto& systems) {
+              systems.options = SOLVERBENCH_WITH_PIVOTING | SOLVERBENCH_WITHOUT_PIVOTING;
+            }),
+            "options");
+  EXPECT_EQ(refused_argument([](auto& systems) { systems.matrix.inner = unset; }), "matrix");
+  EXPECT_EQ(refused_argument([](auto& systems) {
+              systems.vectors = {2, 1, unset};
+              systems.matrix = {unset, 1, unset};
+            }),
+            "matrix");
+}
+
+TEST(TypeCode, KnowsComplexNumbersByTheirShape) {
+  struct Pair {
+    float x, y;
+  };
+  EXPECT_EQ(type_code<Pair>(), SOLVERBENCH_COMPLEX_FLOAT);
+  EXPECT_EQ(type_code<std::complex<double>>(), SOLVERBENCH_COMPLEX_DOUBLE);
 }
 
 TEST_F(BandedKernels, SweepAGridAlongEachAxis) {
@@ -241,6 +281,7 @@ TEST_F(BandedKernels, SolveWhereverBAndXBeginWithinSixteenBytes) {
     const Systems systems(layout, {1, 1}, one_matrix);
     const std::vector<DeviceArray<double>> a(systems.diagonals.begin(), systems.diagonals.end());
     Banded<double> solver(layout, a[0].data(), a[1].data(), a[2].data());
+    solver.without_pivoting();
     if (one_matrix) solver.with_one_matrix();
     const auto placed = [](Vector values, int offset) {
       values.insert(values.begin(), offset, outside);
@@ -273,8 +314,8 @@ TEST_F(BandedKernels, ReportASharedZeroPivotForEveryColumn) {
   Banded<double> solver(Layout::strided(n, count), zeros.data(), zeros.data(), zeros.data());
   for (const bool factors_first : {false, true}) {
     const DeviceArray flags(std::vector<int32_t>(count, -1));
-    solved(solver.with_one_matrix().reporting_to(flags.data()), Vector(n * count, 1),
-           factors_first);
+    solved(solver.with_one_matrix().without_pivoting().reporting_to(flags.data()),
+           Vector(n * count, 1), factors_first);
     EXPECT_EQ(flags.values(), std::vector<int32_t>(count, SOLVERBENCH_ZERO_PIVOT));
   }
 }
@@ -310,7 +351,7 @@ int32_t finding_for(const Vector& dl, const Vector& d, const Vector& du, bool pi
   const DeviceArray flag(std::vector<int32_t>{-1});
   Banded<double> solver(Layout::strided(std::ssize(d), 1), lower.data(), diagonal.data(),
                         upper.data());
-  if (pivots) solver.with_pivoting();
+  if (!pivots) solver.without_pivoting();
   solved(solver.reporting_to(flag.data()), Vector(d.size(), 1));
   return flag.values()[0];
 }
@@ -324,7 +365,7 @@ TEST_F(BandedKernels, SayWhichLongSystemsMetAZeroPivotWithoutPivoting) {
     const DeviceArray d(values);
     const DeviceArray flags(std::vector<int32_t>(3, 9));
     Banded<double> solver(Layout::strided(n, 3), beside.data(), d.data(), beside.data());
-    const Vector x = solved(solver.reporting_to(flags.data()), Vector(3 * n, 2));
+    const Vector x = solved(solver.without_pivoting().reporting_to(flags.data()), Vector(3 * n, 2));
     EXPECT_EQ(flags.values(), (std::vector<int32_t>{0, has_zero ? SOLVERBENCH_ZERO_PIVOT : 0, 0}));
     EXPECT_EQ(std::isfinite(x[n + 20000]), !has_zero);
     EXPECT_EQ(x.back(), 1);
@@ -357,12 +398,12 @@ TEST_F(BandedKernels, RefuseTooSmallAWorkspaceAndNoRows) {
 }
 
 TEST_F(BandedKernels, RefuseExactlyTheStridesThatMakeUnknownsOverlap) {
-  const DeviceArray zeros(Vector(4)), ones(Vector(4, 1)), x(Vector(400));
+  const DeviceArray zeros(Vector(4)), ones(Vector(4, 1)), x(Vector(600));
   std::mt19937 random(18);
   const auto draw = [&](int least, int most) {
     return std::uniform_int_distribution<int64_t>(least, most)(random);
   };
-  for (int trial = 0; trial < 1000; ++trial) {
+  for (int trial = 0; trial < 2000; ++trial) {
     const Layout layout{
         draw(1, 4), draw(1, 4), draw(1, 4), {draw(0, 9), draw(-9, 9), draw(-30, 30)}};
     const auto& [n, inner, outer, strides] = layout;
@@ -371,10 +412,14 @@ TEST_F(BandedKernels, RefuseExactlyTheStridesThatMakeUnknownsOverlap) {
       places.insert(k % n * strides.row + k / n % inner * strides.inner +
                     k / n / inner * strides.outer);
     Banded<double> solver(layout, zeros.data(), ones.data(), zeros.data());
+    const int64_t apart = trial % 2 == 0 ? 0 : draw(-60, 60);
     const auto solve = [&] {
-      solver.with_one_matrix().solve(x.data() + 200, x.data() + 200, nullptr, 0);
+      solver.with_one_matrix().solve(x.data() + 300, x.data() + 300 + apart, nullptr, 0);
     };
-    if (std::ssize(places) == n * inner * outer) {
+    const bool overlaps_b = apart != 0 && std::ranges::any_of(places, [&](int64_t place) {
+                              return places.contains(place + apart);
+                            });
+    if (std::ssize(places) == n * inner * outer && !overlaps_b) {
       EXPECT_NO_THROW(solve()) << trial;
     } else {
       EXPECT_THROW(solve(), Error) << trial;

@@ -117,6 +117,12 @@ TEST_F(TriangularKernels, SolveTwoWideLevels) {
   EXPECT_EQ(solved(matrix, b, {.unit_diagonal = 1}).x, x);
 }
 
+TEST_F(TriangularKernels, SumDuplicateEntriesOnAndOffTheDiagonal) {
+  // The rows are (2, 0) and (3, 4).
+  EXPECT_EQ(solved({{0, 2, 7}, {0, 0, 1, 0, 1, 0, 1}, {1, 1, 1, 1, 2, 2, 1}}, {2, 11}).x,
+            (Vector{1, 2}));
+}
+
 TEST_F(TriangularKernels, RefuseABrokenPattern) {
   EXPECT_THROW(solved({{0, 1, 2}, {0, 7}, {1, 1}}, {1, 1}), Error);
   EXPECT_THROW(solved({{0, 3, 2}, {0, 1}, {1, 1}}, {1, 1}), Error);

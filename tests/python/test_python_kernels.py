@@ -194,3 +194,74 @@ def test_a_triangle_is_solved_and_updated(on_gpu, lower):
         triangle.update(on_gpu(0 * whole.data))
     with pytest.raises(sb.SingularMatrixError):
         triangle.solve(on_gpu(b))
+
+
+def torch_system(torch, dtype="float64"):
+    return [torch.tensor(a, device="cuda") for a in drawn(4, (3, 40), dtype, dominant=1)]
+
+
+def test_writing_to_out_invalidates_an_earlier_gradient(torch):
+    dl, d, du, b = torch_system(torch)
+    weight = torch.ones_like(b, requires_grad=True)
+    loss = (weight * b).sum()
+    sb.solve_tridiagonal(dl, d, du, b, out=b)
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_a_conjugate_or_negative_view_is_solved_in_place(torch):
+    dl, d, du, b = torch_system(torch, "complex128")
+    for view in (b.clone().conj(), torch._neg_view(b.clone())):
+        expected = sb.solve_tridiagonal(dl, d, du, view)
+        assert sb.solve_tridiagonal(dl, d, du, view, out=view) is view
+        assert torch.allclose(view, expected)
+
+
+def test_a_tangent_is_not_dropped(torch):
+    dl, d, du, b = torch_system(torch)
+    forward = torch.autograd.forward_ad
+    with forward.dual_level(), pytest.raises(NotImplementedError, match="forward-mode"):
+        sb.solve_tridiagonal(dl, d, du, forward.make_dual(b, b))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_trace_replays_the_solve(torch):
+    dl, d, du, b = torch_system(torch)
+
+    def solve(side):
+        return sb.solve_tridiagonal(dl, d, du, side)
+
+    make_fx = import_module("torch.fx.experimental.proxy_tensor").make_fx
+    for traced in (torch.jit.trace(solve, b), make_fx(solve)(b)):
+        assert torch.allclose(traced(3 * b), 3 * solve(b))
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_a_triangle_does_not_detach_a_gradient(torch):
+    triangle = sb.TriangularSolver(torch.eye(4, device="cuda").to_sparse_csr())
+    with pytest.raises(NotImplementedError, match="b: TriangularSolver cannot be differentiated"):
+        triangle.solve(torch.ones(4, device="cuda", requires_grad=True))
+
+
+def test_a_triangle_refuses_the_csc_of_jax(kernels):
+    jax_sparse = pytest.importorskip("jax.experimental.sparse")
+    with pytest.raises(ValueError, match="CSR format"):
+        sb.TriangularSolver(jax_sparse.CSR.fromdense(np.tri(4, dtype="float32")).T)
+
+
+def test_reversed_and_managed_arrays_of_cupy(kernels):
+    cupy = pytest.importorskip("cupy")
+    arrays = drawn(4, (3, 40), dominant=1)
+    expected = sb.solve_tridiagonal(*map(cupy.asarray, arrays))
+    views = [cupy.asarray(a[:, ::-1].copy())[:, ::-1] for a in arrays]
+    assert cupy.allclose(sb.solve_tridiagonal(*views), expected)
+    sb.solve_tridiagonal(*views, out=views[3])
+    assert cupy.allclose(views[3], expected)
+    with cupy.cuda.using_allocator(cupy.cuda.malloc_managed):
+        assert cupy.allclose(sb.solve_tridiagonal(*map(cupy.asarray, arrays)), expected)
+
+
+def test_an_out_that_overlaps_b_in_part_is_refused(torch):
+    dl, d, du, b = (array[0] for array in torch_system(torch))
+    with pytest.raises(ValueError, match="overlaps b in part"):
+        sb.solve_tridiagonal(dl[1:], d[1:], du[1:], b[1:], out=b[:-1])

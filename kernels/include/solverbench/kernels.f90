@@ -9,26 +9,18 @@ module solverbench_kernels
   integer(c_int32_t), parameter :: solverbench_sound = 0, solverbench_zero_pivot = 1, &
     solverbench_cancelled_pivot = 2
   integer(c_int32_t), parameter :: solverbench_with_pivoting = 1, solverbench_with_corners = 2, &
-    solverbench_widest_band = 32
+    solverbench_without_pivoting = 4, solverbench_widest_band = 32
+  integer(c_int64_t), parameter :: solverbench_unset_stride = -huge(0_c_int64_t)
 
   type, bind(c) :: solverbench_strides
-    integer(c_int64_t) :: row = 1, inner = 0, outer = 0
+    integer(c_int64_t) :: row = solverbench_unset_stride, inner = solverbench_unset_stride, &
+      outer = solverbench_unset_stride
   end type
 
   type, bind(c) :: solverbench_systems
     integer(c_int32_t) :: type = solverbench_double, lower = 1, upper = 1, options = 0
     integer(c_int64_t) :: n = 0, inner = 1, outer = 1
     type(c_ptr) :: diagonals(2*solverbench_widest_band + 1) = c_null_ptr
-    type(solverbench_strides) :: matrix
-    type(c_ptr) :: b = c_null_ptr, x = c_null_ptr
-    type(solverbench_strides) :: vectors
-    type(c_ptr) :: zero_pivot = c_null_ptr
-  end type
-
-  type, bind(c) :: solverbench_banded
-    integer(c_int32_t) :: type = solverbench_double, diagonal_count = 3, stable = 0
-    integer(c_int64_t) :: n = 0, inner = 1, outer = 1
-    type(c_ptr) :: diagonals(5) = c_null_ptr
     type(solverbench_strides) :: matrix
     type(c_ptr) :: b = c_null_ptr, x = c_null_ptr
     type(solverbench_strides) :: vectors
@@ -75,19 +67,6 @@ module solverbench_kernels
       integer(c_size_t), value :: bytes
     end function
 
-    integer(c_int) function solverbench_banded_workspace(systems, bytes) bind(c)
-      import
-      type(solverbench_banded), intent(in) :: systems
-      integer(c_size_t), intent(out) :: bytes
-    end function
-
-    integer(c_int) function solverbench_banded_solve(systems, workspace, bytes, stream) bind(c)
-      import
-      type(solverbench_banded), intent(in) :: systems
-      type(c_ptr), value :: workspace, stream
-      integer(c_size_t), value :: bytes
-    end function
-
     integer(c_int) function solverbench_triangle_analyze(triangle, analysis, stream) bind(c)
       import
       type(solverbench_triangle), intent(in) :: triangle
@@ -128,6 +107,26 @@ module solverbench_kernels
   end interface
 
 contains
+
+  function solverbench_message(status) result(message)
+    integer(c_int), intent(in) :: status
+    character(:), allocatable :: message
+    character(kind=c_char), pointer :: letters(:)
+    interface
+      type(c_ptr) function c_message(status) bind(c, name="solverbench_error_message")
+        import
+        integer(c_int), value :: status
+      end function
+
+      integer(c_size_t) function strlen(text) bind(c)
+        import
+        type(c_ptr), value :: text
+      end function
+    end interface
+
+    call c_f_pointer(c_message(status), letters, [strlen(c_message(status))])
+    message = transfer(letters, repeat(" ", size(letters)))
+  end function
 
   ! The lines along axis 1, 2 or 3 of an array with `halo` more cells on each of its six sides. They
   ! share one tridiagonal matrix; for one each, set %matrix = %vectors. b, x and such diagonals are

@@ -1,8 +1,9 @@
 /* Banded and sparse triangular solvers for NVIDIA GPUs, from sm_75 on.
  *
- * Each function returns a cudaError_t, and works on the current device. Arrays are in device
- * memory, aligned to the size of their element. `stream` is a cudaStream_t. Unless its comment says
- * so, no function allocates or waits, so each can be captured in a CUDA graph. */
+ * Each function returns a cudaError_t, which solverbench_error_message explains, and works on the
+ * current device. Arrays are in device memory, aligned to the size of their element. `stream` is a
+ * cudaStream_t. Unless its comment says so, no function allocates or waits, so each can be captured
+ * in a CUDA graph. */
 #ifndef SOLVERBENCH_KERNELS_H
 #define SOLVERBENCH_KERNELS_H
 
@@ -13,14 +14,17 @@
 extern "C" {
 #endif
 
-enum {
+/* It rises with each change to this interface. */
+#define SOLVERBENCH_KERNELS_VERSION 2
+
+enum solverbench_type {
   SOLVERBENCH_FLOAT,
   SOLVERBENCH_DOUBLE,
   SOLVERBENCH_COMPLEX_FLOAT,
   SOLVERBENCH_COMPLEX_DOUBLE
 };
 
-enum {
+enum solverbench_finding {
   SOLVERBENCH_SOUND,
   /* A pivot was zero, or a value was not finite. x is no answer. */
   SOLVERBENCH_ZERO_PIVOT,
@@ -34,11 +38,17 @@ struct solverbench_strides {
   int64_t row, inner, outer;
 };
 
-enum {
-  SOLVERBENCH_WITH_PIVOTING = 1, /* A diagonally dominant matrix does not need it. */
+/* The Fortran module's default. It is refused where the stride matters. */
+#define SOLVERBENCH_UNSET_STRIDE (-INT64_MAX)
+
+/* With no option, a solve is right for any matrix that is not singular. */
+enum solverbench_option {
+  SOLVERBENCH_WITH_PIVOTING = 1, /* Always pivot. */
   /* Periodic systems, of three or five diagonals: element i of the diagonal k places above the
    * main one is A(i, (i + k) mod n). */
-  SOLVERBENCH_WITH_CORNERS = 2
+  SOLVERBENCH_WITH_CORNERS = 2,
+  /* Faster, but x may be wrong unless the matrix is diagonally dominant or positive definite. */
+  SOLVERBENCH_WITHOUT_PIVOTING = 4
 };
 
 enum { SOLVERBENCH_WIDEST_BAND = 32 };
@@ -47,22 +57,27 @@ enum { SOLVERBENCH_WIDEST_BAND = 32 };
 struct solverbench_systems {
   int32_t type;
   int32_t lower, upper; /* The numbers of sub- and superdiagonals, up to the widest band each. */
-  int32_t options;      /* A sum of the SOLVERBENCH_WITH_ values. */
+  int32_t options;      /* A sum of solverbench_option values. */
   int64_t n, inner, outer;
   /* From the lowest up, and left unchanged. Element i of each lies in row i. Without corners, the
    * ends outside the matrix may hold anything. */
   const void* diagonals[2 * SOLVERBENCH_WIDEST_BAND + 1];
   struct solverbench_strides matrix; /* A batch stride of 0 shares one matrix. */
   const void* b;
-  void* x;                            /* May be b. */
+  void* x;                            /* May be b, but may not overlap it in part. */
   struct solverbench_strides vectors; /* Refused if they give two unknowns one address. */
-  /* Null, or gets at j + k * inner what became of that system's pivots. */
+  /* Null, or gets at j + k * inner that system's solverbench_finding. */
   int32_t* zero_pivot;
 };
+
+/* Explains a status. If this thread's last call returned it, the text names the argument and the
+ * remedy. The text is never freed. */
+const char* solverbench_error_message(int status);
 
 /* Enough for each of the three calls below. It does not depend on the arrays. */
 int solverbench_systems_workspace(const struct solverbench_systems* systems, size_t* bytes);
 
+/* Queues the solve of every system. */
 int solverbench_systems_solve(const struct solverbench_systems* systems, void* workspace,
                               size_t bytes, void* stream);
 
@@ -72,36 +87,22 @@ int solverbench_systems_solve(const struct solverbench_systems* systems, void* w
 int solverbench_systems_factor(const struct solverbench_systems* systems, void* workspace,
                                size_t bytes, void* stream);
 
+/* Queues a solve with the factors in the workspace. */
 int solverbench_systems_solve_factored(const struct solverbench_systems* systems, void* workspace,
                                        size_t bytes, void* stream);
 
-/* The short form of solverbench_systems, for three or five diagonals without corners. */
-struct solverbench_banded {
-  int32_t type;
-  int32_t diagonal_count; /* 3 or 5. */
-  int32_t stable;         /* Whether to pivot. */
-  int64_t n, inner, outer;
-  const void* diagonals[5];
-  struct solverbench_strides matrix;
-  const void* b;
-  void* x;
-  struct solverbench_strides vectors;
-  int32_t* zero_pivot;
+enum solverbench_operation {
+  SOLVERBENCH_AS_IT_IS,
+  SOLVERBENCH_TRANSPOSED,
+  SOLVERBENCH_CONJUGATE_TRANSPOSED
 };
 
-/* It is often 0. */
-int solverbench_banded_workspace(const struct solverbench_banded* systems, size_t* bytes);
-
-int solverbench_banded_solve(const struct solverbench_banded* systems, void* workspace,
-                             size_t bytes, void* stream);
-
-/* One triangle of a CSR pattern. Columns may be in any order, and the diagonal is stored at most
- * once a row. */
+/* One triangle of a CSR pattern. Columns may be in any order, and duplicate entries are summed. */
 struct solverbench_triangle {
   int32_t type;
   int32_t upper;
   int32_t unit_diagonal;
-  int32_t operation; /* 0 as it is, 1 transposed, 2 also conjugated. */
+  int32_t operation; /* A solverbench_operation. */
   int32_t base;      /* Of the indices: 0 or 1. */
   int64_t n, entries;
   const int32_t *row_start, *column;
@@ -124,15 +125,16 @@ int solverbench_triangle_analyze(const struct solverbench_triangle* triangle,
 int solverbench_triangle_update(struct solverbench_analysis* analysis, const void* values,
                                 void* stream);
 
+/* Enough for a solve with that many right-hand sides. */
 int solverbench_triangle_workspace(const struct solverbench_analysis* analysis, int64_t columns,
                                    size_t* bytes);
 
-/* b and x hold columns that lie `stride` apart. x may be b. */
+/* b and x hold columns that lie `stride` apart. x may be b, but may not overlap it in part. */
 int solverbench_triangle_solve(const struct solverbench_analysis* analysis, const void* b, void* x,
                                int64_t columns, int64_t stride, void* workspace, size_t bytes,
                                void* stream);
 
-/* Waits for the stream. */
+/* Says what the analysis and the last update found. It waits for the stream. */
 int solverbench_triangle_inspect(const struct solverbench_analysis* analysis,
                                  struct solverbench_triangle_facts* facts, void* stream);
 

@@ -15,7 +15,7 @@ namespace solverbench::kernels {
 
 struct Error : std::runtime_error {
   explicit Error(int status)
-      : std::runtime_error("a solverbench kernel gave cudaError_t " + std::to_string(status)),
+      : std::runtime_error(std::string("solverbench: ") + solverbench_error_message(status)),
         status(status) {}
   int status;
 };
@@ -24,17 +24,25 @@ inline void require(int status) {
   if (status != 0) throw Error(status);
 }
 
+/// The type of the parts of std::complex, thrust::complex or cuda::std::complex.
+template <class T>
+auto part_of(const T& value) -> std::decay_t<decltype(value.imag())>;
+/// The same for cuComplex and cuDoubleComplex.
+template <class T>
+auto part_of(const T& value) -> std::decay_t<decltype(value.y)>;
+float part_of(float value);
+double part_of(double value);
+
 template <class T>
 constexpr int32_t type_code() {
-  if constexpr (std::is_same_v<T, float>)
-    return SOLVERBENCH_FLOAT;
-  else if constexpr (std::is_same_v<T, double>)
-    return SOLVERBENCH_DOUBLE;
-  else if constexpr (std::is_same_v<T, std::complex<float>>)
-    return SOLVERBENCH_COMPLEX_FLOAT;
-  else {
-    static_assert(std::is_same_v<T, std::complex<double>>);
-    return SOLVERBENCH_COMPLEX_DOUBLE;
+  using Part = decltype(part_of(T{}));
+  constexpr bool is_single = std::is_same_v<Part, float>;
+  static_assert(is_single || std::is_same_v<Part, double>);
+  if constexpr (std::is_same_v<T, Part>) {
+    return is_single ? SOLVERBENCH_FLOAT : SOLVERBENCH_DOUBLE;
+  } else {
+    static_assert(sizeof(T) == 2 * sizeof(Part));
+    return is_single ? SOLVERBENCH_COMPLEX_FLOAT : SOLVERBENCH_COMPLEX_DOUBLE;
   }
 }
 
@@ -100,7 +108,9 @@ class Banded {
                 systems_.diagonals);
   }
 
-  Banded& with_pivoting() { return systems_.options |= SOLVERBENCH_WITH_PIVOTING, *this; }
+  Banded& with_pivoting() { return choosing(SOLVERBENCH_WITH_PIVOTING); }
+  /// Faster, but only for matrices that are diagonally dominant or positive definite.
+  Banded& without_pivoting() { return choosing(SOLVERBENCH_WITHOUT_PIVOTING); }
   Banded& with_corners() { return systems_.options |= SOLVERBENCH_WITH_CORNERS, *this; }
   /// Each diagonal is n neighbouring values, the same for every system.
   Banded& with_one_matrix() { return systems_.matrix = {1, 0, 0}, *this; }
@@ -128,6 +138,11 @@ class Banded {
   }
 
  private:
+  Banded& choosing(solverbench_option pivoting) {
+    systems_.options = (systems_.options & SOLVERBENCH_WITH_CORNERS) | pivoting;
+    return *this;
+  }
+
   solverbench_systems with_vectors(const T* b, T* x) const {
     solverbench_systems systems = systems_;
     systems.b = b;

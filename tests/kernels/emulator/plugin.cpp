@@ -14,7 +14,7 @@ int32_t type_of(const Call& call) { return std::countr_zero(static_cast<uint64_t
 
 template <bool Stable>
 solverbench_systems systems_of(const Call& call) {
-  const int options = (Stable ? SOLVERBENCH_WITH_PIVOTING : 0) |
+  const int options = (Stable ? 0 : SOLVERBENCH_WITHOUT_PIVOTING) |
                       (call.periodic != 0 ? SOLVERBENCH_WITH_CORNERS : 0);
   solverbench_systems systems{.type = type_of(call),
                               .lower = static_cast<int32_t>(call.kl),

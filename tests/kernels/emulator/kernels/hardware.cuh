@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <functional>
+#include <utility>
 
 #include "kernels/launch.hpp"
 
@@ -43,6 +44,7 @@ inline void __syncwarp() { emulator::wait_for_warp(); }
 inline void __nanosleep(unsigned /*time*/) { emulator::give_way(); }
 inline int __clz(int value) { return __builtin_clz(value); }
 inline int atomicAdd(int* sum, int more) { return (*sum += more) - more; }
+inline int atomicExch(int* held, int value) { return std::exchange(*held, value); }
 inline void atomicMax(int* most, int value) { *most = max(*most, value); }
 inline void atomicMin(unsigned* least, unsigned value) { *least = min(*least, value); }
 
@@ -69,10 +71,13 @@ Index resident_blocks(Kernel /*kernel*/, const Grid& /*grid*/) {
   return 4;
 }
 
+inline const char* error_text(int /*status*/) { return "an error of the emulator"; }
+
 template <class Kernel, class... Arguments>
 void launch(Kernel kernel, const Grid& grid, void* /*stream*/, const Arguments&... arguments) {
   require_argument(grid.threads <= 1024 && grid.cluster <= 8 &&
-                   grid.shared_bytes <= capacity_for(kernel).shared_bytes);
+                       grid.shared_bytes <= capacity_for(kernel).shared_bytes,
+                   "a GPU would refuse this launch");
   emulator::run(grid, [&] { kernel(arguments...); });
 }
 
