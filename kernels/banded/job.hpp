@@ -13,6 +13,9 @@ struct BandedJob {
   void* workspace;
   void* stream;
   const Tuning* on_trial = nullptr;  ///< In place of the table's, for the first level.
+  bool tries_without_pivoting = false;
+  /// Null, or by system whether that attempt left it unsolved. A stable method takes only those.
+  int32_t* pending = nullptr;
 };
 
 /// Returns the bytes of workspace that it uses. Each type is compiled in a file of its own.

@@ -13,17 +13,19 @@ class March {
   using T = typename M::Value;
   static constexpr int threads = 64;
 
-  March(const NarrowSystems& given, void* workspace)
+  March(const NarrowSystems& given, void* workspace, const std::int32_t* pending)
       : rows_(given),
         panels_(divide_up(given.n + M::width, Count)),
         blocks_(divide_up(rows_.bundles(), threads)),
         interleaved_(rows_.interleaved()),
-        kept_(static_cast<T*>(workspace)) {}
+        kept_(static_cast<T*>(workspace)),
+        pending_(pending) {}
 
   Index workspace_values() const { return (panels_ - 1) * fields * blocks_ * threads; }
   Grid grid() const { return {blocks_, threads, interleaved_ ? 0 : Index{sizeof(Staging)}}; }
 
   __device__ __forceinline__ void solve(std::int32_t* zero_pivot) const {
+    if (pending_ != nullptr && __syncthreads_and(!has_work(threadIdx.x))) return;
     const Cursor start = rows_.first_row_of(system());
     if (!interleaved_) {
       staging().starts[threadIdx.x] = start;
@@ -80,8 +82,11 @@ class March {
   __device__ static Index system(unsigned thread = threadIdx.x) {
     return Index{blockIdx.x} * threads + thread;
   }
+  __device__ bool has_work(unsigned thread) const {
+    return system(thread) < rows_.bundles() && !is_solved_already(pending_, system(thread));
+  }
   __device__ int rows_left(unsigned thread, Index row) const {
-    return system(thread) < rows_.bundles() ? rows_.rows_from(row) : 0;
+    return has_work(thread) ? rows_.rows_from(row) : 0;
   }
 
   template <class Visit>
@@ -160,6 +165,7 @@ class March {
   Index panels_, blocks_;
   bool interleaved_;
   T* kept_;
+  const std::int32_t* pending_;
 };
 
 template <class M, int Count, int StagedPanels>

@@ -64,6 +64,7 @@ Index solve_narrow(const Job& job) {
                    job.launches,
                    job.workspace,
                    job.stream};
+  narrow.tries_without_pivoting = (in.options & SOLVERBENCH_WITH_PIVOTING) == 0;
   std::copy_n(in.diagonals, narrow.systems.diagonal_count, narrow.systems.diagonals);
   const bool folds = job.is_periodic() && in.n < in.lower + in.upper;
   Index bytes = 0;

@@ -8,14 +8,15 @@
 namespace solverbench::kernels {
 
 /// What a kernel is compiled for. `Width` diagonals lie on each side of the main one. A `Shared`
-/// matrix keeps its factors, for one right-hand side after another.
-template <class T, int Width, bool Stable, bool Shared = false>
+/// matrix keeps its factors, for one right-hand side after another. A `Checked` method does not
+/// pivot, and leaves unsolved each system that needs it.
+template <class T, int Width, bool Stable, bool Shared = false, bool Checked = false>
 struct Method {
   using Value = T;
   static constexpr int width = Width;
-  static constexpr bool stable = Stable, shared = Shared;
+  static constexpr bool stable = Stable, shared = Shared, checked = Checked;
   /// That of neighbours.cuh. Pivoting mixes the equations of a tile's two ends.
-  static constexpr bool has_shortcut = !Stable && !Shared;
+  static constexpr bool has_shortcut = !Stable && !Shared && !Checked;
   /// The unknowns that the rows on both sides of a cut share.
   static constexpr int seam = 2 * Width;
 
@@ -70,14 +71,20 @@ class Panel {
   /// `at_step(K)`, and the first K + seam rows are then condensed as if the panel ended there.
   template <class Visit = DoNothing>
   __device__ __forceinline__ void condense(Visit at_step = {}) {
+    if constexpr (M::checked) keep_diagonal();
     eliminate_from<0, false>(nullptr, at_step);
   }
 
   /// For the panel that finishes a system, given how large each interior column lately was. Returns
   /// what became of the system's pivots.
   __device__ __forceinline__ int condense_last(const Real* column_sizes) {
-    return eliminate_from<0, true>(column_sizes, DoNothing{});
+    if constexpr (M::checked) keep_diagonal();
+    const int finding = eliminate_from<0, true>(column_sizes, DoNothing{});
+    return is_bounded_ ? finding : SOLVERBENCH_ZERO_PIVOT;
   }
+
+  /// False once a checked method has met a step that needed pivoting.
+  __device__ __forceinline__ bool is_bounded() const { return is_bounded_; }
 
   /// Does to a new right-hand side what `condense` did to the old one.
   template <int K = 0>
@@ -158,6 +165,7 @@ class Panel {
         const int j = Front::column(step);
         if (exists_[pivot][j]) value_[pivot][j] = value_[pivot][j] * inverse;
       }
+      if constexpr (M::checked) check_growth<Front>();
 #pragma unroll
       for (int i = 0; i < Front::rivals; ++i) {
         if (exists_[Front::row(i)][leading]) subtract<Front>(Front::row(i));
@@ -167,6 +175,31 @@ class Panel {
       if (finding != SOLVERBENCH_ZERO_PIVOT && later != SOLVERBENCH_SOUND) finding = later;
     }
     return finding;
+  }
+
+  __device__ __forceinline__ void keep_diagonal() {
+#pragma unroll
+    for (int row = 0; row < rows; ++row) diagonal_[row] = magnitude(value_[row][row + M::width]);
+  }
+
+  /// Elimination is backward stable while no row loses much more than its own size. Unlike a test
+  /// of dominance, this also admits positive definite matrices. NaN fails it.
+  template <class Front>
+  __device__ __forceinline__ void check_growth() {
+    constexpr Real most_growth = 3;
+    Real pivot_row_size = 0;
+#pragma unroll
+    for (int step = 0; step < Front::columns; ++step) {
+      const int j = Front::column(step);
+      if (exists_[Front::pivot][j]) pivot_row_size += magnitude(value_[Front::pivot][j]);
+    }
+    pivot_row_size *= 1 / most_growth;
+#pragma unroll
+    for (int i = 0; i < Front::rivals; ++i) {
+      const int row = Front::row(i);
+      if (exists_[row][Front::leading])
+        is_bounded_ &= magnitude(value_[row][Front::leading]) * pivot_row_size <= diagonal_[row];
+    }
   }
 
   template <int K>
@@ -241,6 +274,8 @@ class Panel {
   T value_[rows][unknowns] = {};
   bool exists_[rows][unknowns] = {};
   bool swapped_[rows * most_rivals] = {};
+  Real diagonal_[rows] = {};  ///< As it was before the first step.
+  bool is_bounded_ = true;
 };
 
 }  // namespace solverbench::kernels

@@ -89,6 +89,14 @@ Tuning tuning_of(const Capacity& capacity, bool interleaved, const Tuning* on_tr
                              : tuning_for(capacity.architecture, kind_of<M>, interleaved);
 }
 
+template <class M, class Leaves>
+Tuning tuning_of_level(const Leaves& leaves, const BandedJob& job, const Capacity& capacity) {
+  Tuning tuning =
+      tuning_of<M>(capacity, leaves.interleaved(), Leaves::are_rows ? job.on_trial : nullptr);
+  if (job.periodic && tuning.ring_cluster > 0) tuning.cluster = tuning.ring_cluster;
+  return tuning;
+}
+
 /// `used` values of the workspace belong to the levels below, and `finished` is from their
 /// shortcut. Returns how many values all levels use.
 template <class M, class Leaves>
@@ -97,9 +105,7 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
   constexpr bool has_shortcut = M::has_shortcut && Leaves::are_rows;
   const auto kernel = kernel_for<M, Leaves>();
   const Capacity capacity = capacity_for(kernel);
-  Tuning tuning =
-      tuning_of<M>(capacity, leaves.interleaved(), Leaves::are_rows ? job.on_trial : nullptr);
-  if (job.periodic && tuning.ring_cluster > 0) tuning.cluster = tuning.ring_cluster;
+  const Tuning tuning = tuning_of_level<M>(leaves, job, capacity);
   Tiling tiling = fit_tiling<M>(leaves, tuning, capacity);
   if constexpr (M::shared) deal_out<M>(leaves, tiling, tuning, capacity);
   if (tiling.interleaved && !tiling.is_whole) {
@@ -121,8 +127,9 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
     Lookahead ahead =
         look_ahead(tiling, bytes_ahead / (Leaves::bytes_a_thread * tiling.threads()), Leaves::rows);
     if (pass == Pass::expand) ahead = {ahead.blocks, -ahead.rows, -ahead.systems};
-    launch(kernel, grid, job.stream, leaves,
-           Step<M>{pass, tiling, ahead, above, job.systems.zero_pivot, mail, finished});
+    launch(
+        kernel, grid, job.stream, leaves,
+        Step<M>{pass, tiling, ahead, above, job.systems.zero_pivot, mail, finished, job.pending});
   };
   if (tiling.is_whole) {
     run(Pass::whole);
@@ -178,7 +185,7 @@ Index run_kind(const BandedJob& job) {
   if constexpr (sizes_of<Each>.march_rows > 0) {
     constexpr int panel_rows = sizes_of<Each>.march_rows, panels = sizes_of<Each>.staged_panels;
     const Rows<Each> rows(systems);
-    const March<Each, panel_rows, panels> march(systems, job.workspace);
+    const March<Each, panel_rows, panels> march(systems, job.workspace, job.pending);
     const auto kernel = march_systems<Each, panel_rows, panels>;
     const Capacity capacity = capacity_for(kernel);
     const Tuning tuning = tuning_of<M>(capacity, rows.interleaved(), job.on_trial);
@@ -198,22 +205,58 @@ Index run_kind(const BandedJob& job) {
     return run_level<M>(RowLeaves<M, sizes_of<M>.rows>(systems), job, 0);
 }
 
+/// Whether the job takes a method that factors once for many systems. A periodic one never does.
+inline bool shares_matrix(const BandedJob& job) {
+  return !job.periodic && job.systems.matrix.inner == 0 && job.systems.inner > 1;
+}
+
 template <class T, int Width, bool Stable>
 Index run_method(const BandedJob& job) {
   using Each = Method<T, Width, Stable>;
   const NarrowSystems& systems = job.systems;
   if (job.periodic)
     return sizeof(T) * run_level<Each>(RowLeaves<Each, sizes_of<Each>.rows, true>(systems), job, 0);
-  const bool shares = systems.matrix.inner == 0 && systems.inner > 1;
-  return sizeof(T) * (shares ? run_kind<Method<T, Width, Stable, true>>(job) : run_kind<Each>(job));
+  return sizeof(T) *
+         (shares_matrix(job) ? run_kind<Method<T, Width, Stable, true>>(job) : run_kind<Each>(job));
+}
+
+/// Solves the systems that need no pivoting, and leaves the job with the others. It does nothing
+/// unless one pass takes them, since b must stay whole until every row of a system has been tested.
+/// Returns the bytes of workspace that it takes from the job.
+template <class M, bool Periodic>
+Index attempt_without_pivoting(BandedJob& job) {
+  using Leaves = RowLeaves<M, sizes_of<M>.rows, Periodic>;
+  const Leaves leaves(job.systems);
+  const Capacity capacity = capacity_for(kernel_for<M, Leaves>());
+  constexpr Index threads_to_repay_a_launch = 2048;  // For each processor.
+  if (leaves.parts() * leaves.systems() < threads_to_repay_a_launch * capacity.processors ||
+      !fit_tiling<M>(leaves, tuning_of_level<M>(leaves, job, capacity), capacity).is_whole) {
+    return 0;
+  }
+  const Index bytes = divide_up(leaves.systems() * Index{sizeof *job.pending}, 256) * 256;
+  if (job.launches) {
+    job.pending = static_cast<int32_t*>(job.workspace);
+    job.workspace = static_cast<char*>(job.workspace) + bytes;
+    run_level<M>(leaves, job, 0);
+  }
+  return bytes;
+}
+
+template <class T, int Width>
+Index run_width(BandedJob job) {
+  if (!job.systems.stable) return run_method<T, Width, false>(job);
+  using Checked = Method<T, Width, false, false, true>;
+  Index bytes = 0;
+  if (job.tries_without_pivoting && !shares_matrix(job)) {
+    bytes = job.periodic ? attempt_without_pivoting<Checked, true>(job)
+                         : attempt_without_pivoting<Checked, false>(job);
+  }
+  return bytes + run_method<T, Width, true>(job);
 }
 
 template <class T>
 Index run_banded(const BandedJob& job) {
-  const bool stable = job.systems.stable;
-  if (job.systems.diagonal_count == 3)
-    return stable ? run_method<T, 1, true>(job) : run_method<T, 1, false>(job);
-  return stable ? run_method<T, 2, true>(job) : run_method<T, 2, false>(job);
+  return job.systems.diagonal_count == 3 ? run_width<T, 1>(job) : run_width<T, 2>(job);
 }
 
 }  // namespace solverbench::kernels

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/banded/neighbours.cuh"
+#include "kernels/banded/rows.cuh"
 #include "kernels/banded/tiling.cuh"
 #include "kernels/banded/tree.cuh"
 
@@ -18,8 +19,9 @@ struct Step {
   Lookahead ahead;
   NodeArray<M> above;
   std::int32_t* zero_pivot;
-  Mailboxes<M> mail;    ///< Only for a first pass that tries the shortcut.
-  const int* finished;  ///< Null, the flags of such a pass for the launches after it, or a guess.
+  Mailboxes<M> mail;      ///< Only for a first pass that tries the shortcut.
+  const int* finished;    ///< Null, the flags of such a pass for the launches after it, or a guess.
+  std::int32_t* pending;  ///< As in `BandedJob`.
 
   /// Backwards in the second pass, which so begins with what the first left in the cache.
   __device__ unsigned block() const {
@@ -80,10 +82,13 @@ __device__ __forceinline__ void solve_roots(const Leaves& leaves, const Step<M>&
                                             const Place& place, const Tree<M>& tree) {
   close_roots<false>(step.tiling, place, tree, [&](const Tree<M>& top) {
     const int finding = top.solve_root();
-    const bool reports = step.zero_pivot != nullptr && place.tile == 0;
+    if constexpr (M::checked) top.mark_unsolved(finding != SOLVERBENCH_SOUND);
+    const bool reports = (M::checked || step.zero_pivot != nullptr) && place.tile == 0;
     for (Index turn = 0; reports && turn < leaves.turns(); ++turn) {
       const Index system = system_in_tree(leaves, step.tiling, place, tree, turn);
-      if (system >= 0) step.zero_pivot[system] = finding;
+      if (system < 0 || (M::stable && is_solved_already(step.pending, system))) continue;
+      if (M::checked) step.pending[system] = finding != SOLVERBENCH_SOUND ? 1 : 0;
+      if (step.zero_pivot != nullptr) step.zero_pivot[system] = finding;
     }
   });
 }

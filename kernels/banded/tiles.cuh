@@ -38,7 +38,12 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
   if (is_finished<Leaves>(step)) return;
   const Tiling& tiling = step.tiling;
   const Place place(tiling, step.block());
-  const auto span = leaves.locate(tiling, place);
+  auto span = leaves.locate(tiling, place);
+  // A system with no rows is neither read nor written.
+  if constexpr (M::stable && Leaves::are_rows) {
+    if (span.rows > 0 && is_solved_already(step.pending, place.bundle(tiling))) span.rows = 0;
+    if (step.pending != nullptr && __syncthreads_and(span.rows <= 0)) return;
+  }
   const Tree<M> tree(shared_memory<typename M::Value>(), span.parts, tiling.log_systems, 0);
   const bool has_leaf = place.is_active && (Leaves::fills_tiles || place.part < span.parts);
   // The leaf of a periodic system may stop short of its last unknown.
@@ -59,13 +64,18 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
   leaf.condense(hand_on);
   hand_on(interior);
   tree.merge_to_roots();
-  if (step.pass == Pass::whole) {
+  if (M::checked || step.pass == Pass::whole) {
     solve_roots(leaves, step, place, tree);
   } else if (!try_shortcut(leaves, step, place, tree)) {
     exchange_root(leaves, step, place, tree);
     if (step.pass == Pass::condense) return;
   }
   tree.expand_from_roots();
+  if constexpr (M::checked) {
+    // x may be b, which the pivoting kernel has yet to read.
+    const Tree<M> top = tiling.tiles > 1 ? tree.next(static_cast<int>(tiling.tiles)) : tree;
+    if (place.is_active && top.is_unsolved(place.system)) span.rows = 0;
+  }
   if (has_leaf) tree.at(place.system, place.part).load_seam(leaf, 0);
   take_right_seam(interior);
   leaf.expand(take_right_seam);

@@ -111,6 +111,12 @@ class Tree {
     return finding;
   }
 
+  /// After `solve_root`, in the room that the end has. All threads can read it after a barrier.
+  __device__ void mark_unsolved(bool is_so) const { end().field(M::seam) = is_so ? one<T>() : T{}; }
+  __device__ bool is_unsolved(int system) const {
+    return magnitude(at(system, parts_).field(M::seam)) != 0;
+  }
+
   /// For a new right-hand side, after `solve_root`.
   __device__ __forceinline__ void replay_root() const {
     Merge panel;

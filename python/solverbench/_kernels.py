@@ -13,7 +13,7 @@ from ._libraries import CuPy, library_for
 
 Array = TypeVar("Array")
 WIDEST_BAND = 32
-WITH_CORNERS, WITHOUT_PIVOTING = 2, 4
+WITH_PIVOTING, WITH_CORNERS, WITHOUT_PIVOTING = 1, 2, 4
 
 
 class SingularMatrixError(np.linalg.LinAlgError):
@@ -52,7 +52,7 @@ def solve_now(
     b: Any,
     lower: int,
     axis: int,
-    pivot: bool,
+    pivoting: int,
     periodic: bool,
     out: Any,
     check: bool,
@@ -67,7 +67,7 @@ def solve_now(
     rest = (
         lower,
         axis,
-        WITH_CORNERS * periodic + WITHOUT_PIVOTING * (not pivot),
+        WITH_CORNERS * periodic + pivoting,
         check,
         library.keeps_its_stream,
         library.stream(b),
@@ -99,7 +99,7 @@ def solve_now(
             [library.contiguous(library.module.broadcast_to(view, shape)) for view in views], x, x
         )
     if singular:
-        hint = "" if pivot else ", or need pivot=True"
+        hint = ", or need pivot=True" if pivoting == WITHOUT_PIVOTING else ""
         count = f"{singular} of the {np.prod(b.shape) // b.shape[axis]} systems"
         raise SingularMatrixError(f"{count} are singular or hold a value that is not finite{hint}")
     if out is not None and x is not out:
@@ -120,15 +120,8 @@ def _solve(
 ) -> Any:
     if not -(ndim := getattr(b, "ndim", 1)) <= axis < ndim:
         raise ValueError(f"axis: {axis} is out of range, since b has {ndim} axes")
-    arguments = (
-        b,
-        lower,
-        axis % ndim,
-        pivot is None or bool(pivot),
-        bool(periodic),
-        out,
-        bool(check),
-    )
+    pivoting = 0 if pivot is None else WITH_PIVOTING if pivot else WITHOUT_PIVOTING
+    arguments = b, lower, axis % ndim, pivoting, bool(periodic), out, bool(check)
     if "torch" in sys.modules and isinstance(b, sys.modules["torch"].Tensor):
         # Its operators cost more than a small solve, so they are used only where they are needed.
         is_compiling = sys.modules["torch"].compiler.is_compiling()
@@ -175,8 +168,9 @@ def solve_banded(
 
     `diagonals` go from the lowest up, and `lower` of them lie below the main one. Element i of each
     is in row i. They broadcast to b, and a vector lies along `axis`. The ends outside the matrix
-    are ignored or, if `periodic`, are its corners. `out` may be b. `pivot=False` is faster, but is
-    right only for matrices that are diagonally dominant or positive definite.
+    are ignored or, if `periodic`, are its corners. `out` may be b. By default it pivots where that is
+    needed. `pivot=True` spares the first attempt, and `pivot=False` is right only for matrices that
+    are diagonally dominant or positive definite.
 
     With `check`, the call waits for the pivots, and raises SingularMatrixError if it must. Without
     it, or in a CUDA graph, a zero pivot shows only as NaN or infinity in its system.

@@ -15,13 +15,13 @@ def _forward(
     names: str,
     lower: int,
     axis: int,
-    pivot: bool,
+    pivoting: int,
     periodic: bool,
     check: bool,
 ) -> Tensor:
     # The compiler relies on the strides that `_shape_only` gives.
     out = torch.empty_like(b)
-    return solve_now(diagonals, names.split(), b, lower, axis, pivot, periodic, out, check)
+    return solve_now(diagonals, names.split(), b, lower, axis, pivoting, periodic, out, check)
 
 
 def _shape_only(diagonals: list[Tensor], b: Tensor, *_: Any) -> Tensor:
@@ -36,10 +36,10 @@ def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
 def _backward(ctx: Any, gradient: Tensor) -> tuple[Any, ...]:
     """b's gradient solves Aᴴ·y = the given one, and that of A(i, j) is −y[i]·conj(x[j])."""
     x, *diagonals = ctx.saved_tensors
-    names, lower, axis, pivot, periodic, check = ctx.settings
+    names, lower, axis, pivoting, periodic, check = ctx.settings
     views = list(enumerate((along(diagonal, x, axis) for diagonal in diagonals), -lower))
     adjoint = [view.roll(offset, axis).conj_physical() for offset, view in reversed(views)]
-    y = operator(adjoint, gradient, names, len(views) - 1 - lower, axis, pivot, periodic, check)
+    y = operator(adjoint, gradient, names, len(views) - 1 - lower, axis, pivoting, periodic, check)
     n = x.shape[axis]
     rows = along(torch.arange(n, device=x.device), x, axis)
     of_diagonals = []
@@ -62,7 +62,7 @@ def solve_as_operator(
     b: Tensor,
     lower: int,
     axis: int,
-    pivot: bool,
+    pivoting: int,
     periodic: bool,
     out: Tensor | None,
     check: bool,
@@ -72,5 +72,5 @@ def solve_as_operator(
             raise TypeError(
                 f"{name}: it is a {type(diagonal).__name__}, not an array of b's library"
             )
-    x = operator(list(diagonals), b, " ".join(names), lower, axis, pivot, periodic, check)
+    x = operator(list(diagonals), b, " ".join(names), lower, axis, pivoting, periodic, check)
     return x if out is None else out.copy_(x)

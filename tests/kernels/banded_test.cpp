@@ -195,6 +195,41 @@ TEST_F(BandedKernels, AreRightByDefaultOnATinyDiagonal) {
   }
 }
 
+/// Every seventh system gets a tiny diagonal in a few rows, which lie anywhere in it.
+void expect_to_find_the_hard_systems(const Layout& layout, const Band& band) {
+  SCOPED_TRACE(testing::Message() << "n " << layout.n << ", row stride " << layout.strides.row
+                                  << ", width " << band.lower << ", periodic " << band.periodic);
+  Systems systems(layout, band, false);
+  for (int64_t system = 0; system < layout.inner; system += 7) {
+    for (const int64_t row : {system * 5 % layout.n, (system * 5 + 3) % layout.n}) {
+      const int64_t at = row * layout.strides.row + system * layout.strides.inner;
+      double& entry = systems.diagonals[band.lower][at];
+      systems.b[at] += (1e-14 - entry) * systems.x[at];
+      entry = 1e-14;
+    }
+  }
+  const std::vector<DeviceArray<double>> arrays(systems.diagonals.begin(), systems.diagonals.end());
+  std::vector<const double*> diagonals(arrays.size());
+  std::ranges::transform(arrays, diagonals.begin(), &DeviceArray<double>::data);
+  const DeviceArray flags(std::vector<int32_t>(layout.inner, -1));
+  Banded<double> solver(layout, band.lower, diagonals);
+  if (band.periodic) solver.with_corners();
+  EXPECT_LT(largest_difference(solved(solver.reporting_to(flags.data()), systems.b), systems.x),
+            1e-8);
+  EXPECT_EQ(flags.values(), std::vector<int32_t>(layout.inner, SOLVERBENCH_SOUND));
+  EXPECT_GT(largest_difference(solved(solver.without_pivoting(), systems.b), systems.x), 1e-8);
+}
+
+TEST_F(BandedKernels, PivotByDefaultInTheFewSystemsOfALargeBatchThatNeedIt) {
+  constexpr int64_t unknowns = ON_GPU ? 5'000'000 : 150'000;
+  for (const int64_t n : {37, 601, 2500}) {
+    for (const Band& band : {Band{1, 1}, Band{2, 2}, Band{1, 1, true}, Band{2, 2, true}}) {
+      expect_to_find_the_hard_systems(Layout::strided(n, unknowns / n), band);
+      expect_to_find_the_hard_systems(Layout::interleaved(n, unknowns / n), band);
+    }
+  }
+}
+
 TEST_F(BandedKernels, SolveByDefaultOnAWorkspaceThatHoldsNoFactors) {
   const Layout layout = Layout::strided(40, 3);
   const Systems systems(layout, {1, 1}, true);
