@@ -48,7 +48,9 @@ def test_every_field_has_the_same_place_and_size(tmp_path, stem):
             part = f"the_{name}%{field}"
             fortran.append(f"print *, '{field}', loc({part}) - loc(the_{name}), sizeof({part})")
     in_c = output_of(tmp_path, "main.c", "\n".join([*c, "}"]), "cc")
-    compile_fortran = ("gfortran", "-ffree-line-length-none", module)
+    # The program calls none of the module's procedures, so it needs no library.
+    unused = ("-ffunction-sections", "-Wl,--gc-sections")
+    compile_fortran = ("gfortran", "-ffree-line-length-none", *unused, module)
     assert output_of(tmp_path, "main.f90", "\n".join([*fortran, "end"]), *compile_fortran) == in_c
 
 
