@@ -49,6 +49,21 @@ std::optional<Advice> successor(const Ranking& ranking, const Advice* leader, Us
   return first;
 }
 
+/// A tenth of the time is not worth the risk of turning off pivoting in our own kernels.
+Ranking worth_advising(const Ranking& all) {
+  const Ranking advisable = only(all, is_advisable);
+  return only(advisable, [&](const Record& unpivoted) {
+    if (unpivoted.library != Library::native || unpivoted.pivots) return true;
+    const Cost own = cost_of(unpivoted, Use::repeated_solves);
+    return std::ranges::none_of(advisable, [&](const Record* other) {
+      const Cost cost = cost_of(*other, Use::repeated_solves);
+      return other->library == Library::native && other->pivots &&
+             other->family == unpivoted.family && other->layout == unpivoted.layout &&
+             cost.total(1) <= 1.1 * own.total(1) && cost.each <= 1.1 * own.each;
+    });
+  });
+}
+
 }  // namespace
 
 Cost cost_of(const Record& record, Use use) {
@@ -57,7 +72,7 @@ Cost cost_of(const Record& record, Use use) {
 }
 
 std::vector<Advice> advice_for(const Ranking& all, Use use) {
-  const Ranking ranking = only(all, is_advisable);
+  const Ranking ranking = worth_advising(all);
   std::vector<Advice> leaders;
   for (auto leader = successor(ranking, nullptr, use); leader;) {
     const auto next = use == Use::one_solve ? std::nullopt : successor(ranking, &*leader, use);
@@ -78,7 +93,7 @@ std::vector<Advice> advice_for(const Ranking& all, Use use) {
 }
 
 const Record* best_of(const Ranking& ranking) {
-  const auto best = successor(only(ranking, is_advisable), nullptr, Use::one_solve);
+  const auto best = successor(worth_advising(ranking), nullptr, Use::one_solve);
   return best ? best->record : nullptr;
 }
 

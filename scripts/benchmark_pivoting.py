@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from itertools import product
 from statistics import geometric_mean, median
-from typing import Any
 
+import cupy
 import solverbench as sb
 
-cupy: Any = import_module("cupy")
 UNKNOWNS = 20_000_000
 SIZES = (50, 200, 777, 1500, 3000, 20_000)
 CALLS = 10

@@ -168,9 +168,10 @@ def solve_banded(
 
     `diagonals` go from the lowest up, and `lower` of them lie below the main one. Element i of each
     is in row i. They broadcast to b, and a vector lies along `axis`. The ends outside the matrix
-    are ignored or, if `periodic`, are its corners. `out` may be b. By default it pivots where that is
-    needed. `pivot=True` spares the first attempt, and `pivot=False` is right only for matrices that
-    are diagonally dominant or positive definite.
+    are ignored or, if `periodic`, are its corners. `out` may be b.
+
+    By default it pivots where that is needed. `pivot=True` spares the first attempt, and
+    `pivot=False` is right only for matrices that are diagonally dominant or positive definite.
 
     With `check`, the call waits for the pivots, and raises SingularMatrixError if it must. Without
     it, or in a CUDA graph, a zero pivot shows only as NaN or infinity in its system.

@@ -194,3 +194,13 @@ def test_every_name_of_a_routine_leads_somewhere(bench, names, filter_):
     assert bench.names(f"--filter={filter_}")
     for name in names.split():
         assert bench("--list", f"--filter={name}").refused(f"use --filter={filter_}"), name
+
+
+@pytest.mark.parametrize(("time", "advised"), [(1090, "default"), (1110, "unpivoted")])
+def test_the_default_call_is_advised_within_a_tenth_of_the_unpivoted_one(show, time, advised):
+    table = {
+        "unpivoted": {"library": "native", "pivots": False, "solve": 1000},
+        "default": {"library": "native", "pivots": True, "solve": time},
+    }
+    (first,) = advice_in(show([table], "--format=json"), "one_solve")
+    assert first["solver"] == advised

@@ -132,7 +132,8 @@ def pressure_modes(n=16, modes=12):
     d = -dl - du + np.linspace(0, 2, modes)[:, None]
     b = random.normal(size=(modes, n))
     b[0] -= b[0].mean()
-    solve = [np.linalg.lstsq(dense(*s[:3]), s[3], rcond=None)[0] for s in zip(dl, d, du, b)]
+    systems = zip(dl, d, du, b, strict=True)
+    solve = [np.linalg.lstsq(dense(*s[:3]), s[3], rcond=None)[0] for s in systems]
     return np.stack([dl, d, du, b]), np.array(solve)
 
 
