@@ -101,10 +101,7 @@ class CauseWriter {
         if (!is(Detail::unwritten)) return right_before("row");
         return fmt::format("x was not written from row {} on{}", index_, launch_limit_text(index_));
       case Cause::last_row:
-        if (key_.shape.columns() > 1 && !found_.column)
-          return "the last row of each system is wrong";
-        return is_product(key_.family) ? "only the last row is wrong"
-                                       : "only the last equation is unmet";
+        return last_row();
       case Cause::later_systems:
         return right_before("system");
       case Cause::later_columns:
@@ -177,6 +174,12 @@ class CauseWriter {
   std::string pivot() const {
     return fmt::format("without pivoting there is a {} pivot at row {}",
                        is(Detail::zero_pivot) ? "zero" : "tiny", index_);
+  }
+
+  std::string last_row() const {
+    if (key_.shape.columns() > 1 && !found_.column) return "the last row of each system is wrong";
+    return is_product(key_.family) ? "only the last row is wrong"
+                                   : "only the last equation is unmet";
   }
 
   std::string shifted() const {

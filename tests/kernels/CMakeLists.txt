@@ -11,7 +11,8 @@ target_link_libraries(emulated PRIVATE emulated_kernels)
 
 # The same tests, for the emulator and for a GPU.
 function(add_kernel_tests name library on_gpu)
-  add_executable(${name} banded_test.cpp triangular_test.cpp)
+  add_executable(${name}
+    arguments_test.cpp banded_test.cpp default_call_test.cpp triangular_test.cpp)
   target_compile_definitions(${name} PRIVATE ON_GPU=${on_gpu})
   target_compile_options(${name} PRIVATE -O1)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")

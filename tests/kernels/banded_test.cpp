@@ -1,86 +1,12 @@
 // What the library promises beyond the cases that the validate suite can state.
 #include <algorithm>
-#include <random>
-#include <set>
 
-#include "tests/kernels/device.hpp"
+#include "tests/kernels/systems.hpp"
 
 namespace solverbench::kernels {
 namespace {
 
 using BandedKernels = KernelTest;
-using Vector = std::vector<double>;
-
-struct Band {
-  int lower, upper;
-  bool periodic = false;
-  bool is_weak = false;  ///< Each diagonal entry is only a tenth larger than the rest of its row.
-};
-
-constexpr double outside = 777;
-
-/// Dominant systems with a known x. The ends outside the matrix are NaN, and the cells of b and x
-/// between the systems hold `outside`.
-struct Systems {
-  std::vector<Vector> diagonals;
-  Vector x, b;
-
-  Systems(const Layout& layout, const Band& band, bool one_matrix) {
-    const auto& [n, inner, outer, strides] = layout;
-    const auto place = [&layout](int64_t row, int64_t system) {
-      return row * layout.strides.row + system % layout.inner * layout.strides.inner +
-             system / layout.inner * layout.strides.outer;
-    };
-    const int64_t size = place(n - 1, inner * outer - 1) + 1;
-    std::mt19937 random(1);
-    const auto draw = [&](double middle) {
-      Vector values(size);
-      for (double& value : values) value = middle + std::uniform_real_distribution(-1., 1.)(random);
-      return values;
-    };
-    for (int k = -band.lower; k <= band.upper; ++k)
-      diagonals.push_back(draw(k == 0 ? band.lower + band.upper + 2 : 0));
-    if (band.is_weak) weaken(diagonals[band.lower]);
-    const Vector drawn = draw(0);
-    x = b = Vector(size, outside);
-    for (int64_t item = 0; item < n * inner * outer; ++item) {
-      const int64_t row = item % n;
-      const int64_t at = place(row, item / n);
-      x[at] = drawn[at];
-      b[at] = 0;
-      for (int k = -band.lower; k <= band.upper; ++k) {
-        double& entry = diagonals[band.lower + k][one_matrix ? row : at];
-        if (band.periodic || (row + k >= 0 && row + k < n)) {
-          b[at] += entry * drawn[place((row + k + 2 * n) % n, item / n)];
-        } else {
-          entry = NAN;
-        }
-      }
-    }
-  }
-
-  void weaken(Vector& main) const {
-    for (size_t at = 0; at < main.size(); ++at) {
-      double others = 0;
-      for (const Vector& diagonal : diagonals)
-        others += &diagonal == &main ? 0 : std::abs(diagonal[at]);
-      main[at] = 1.1 * others;
-    }
-  }
-};
-
-/// In place, and through a graph.
-Vector solved(const Banded<double>& solver, const Vector& b, bool factors_first = false) {
-  const DeviceArray x(b);
-  const size_t bytes = solver.workspace_bytes();
-  const auto workspace = device_bytes(bytes);
-  run_captured([&](void* stream) {
-    if (!factors_first) return solver.solve(x.data(), x.data(), workspace.get(), bytes, stream);
-    solver.factor(workspace.get(), bytes, stream);
-    solver.solve_factored(x.data(), x.data(), workspace.get(), bytes, stream);
-  });
-  return x.values();
-}
 
 void expect_to_solve(const Layout& layout, const Band& band, bool one_matrix) {
   SCOPED_TRACE(testing::Message() << "n " << layout.n << ", row stride " << layout.strides.row
@@ -163,117 +89,6 @@ TEST_F(BandedKernels, SolveManyTimesWithOneFactorisation) {
     EXPECT_LT(largest_difference(x.values(), systems.x), 1e-13);
   }
   EXPECT_EQ(b.values(), systems.b);
-}
-
-TEST_F(BandedKernels, RefuseABandThatIsTooWideOrHasCornersItCannotClose) {
-  const DeviceArray array(Vector(8));
-  const auto band = [&](int lower, int count) {
-    return Banded<double>(Layout::strided(8, 1), lower,
-                          std::vector<const double*>(count, array.data()));
-  };
-  EXPECT_NO_THROW(band(32, 65).workspace_bytes());
-  EXPECT_THROW(band(33, 40).workspace_bytes(), Error);
-  EXPECT_THROW(band(32, 66).workspace_bytes(), Error);
-  EXPECT_THROW(band(3, 3).workspace_bytes(), Error);
-  EXPECT_THROW(band(3, 7).with_corners().workspace_bytes(), Error);
-}
-
-TEST_F(BandedKernels, AreRightByDefaultOnATinyDiagonal) {
-  // With an even n the matrix is well conditioned, and x = 1 gives these sums.
-  constexpr int64_t n = 600;
-  const DeviceArray zeros{Vector(2 * n)}, ones(Vector(2 * n, 1)), tiny(Vector(2 * n, 1e-18));
-  Vector b(2 * n, 2);
-  b[0] = b[n - 1] = b[n] = b[2 * n - 1] = 1;
-  for (const int width : {1, 2, 3}) {
-    std::vector<const double*> diagonals(2 * width + 1, zeros.data());
-    diagonals[width - 1] = diagonals[width + 1] = ones.data();
-    diagonals[width] = tiny.data();
-    Banded<double> solver(Layout::strided(n, 2), width, diagonals);
-    EXPECT_LT(largest_difference(solved(solver, b), Vector(2 * n, 1)), 1e-12);
-    EXPECT_LT(largest_difference(solved(solver.with_one_matrix(), b, true), Vector(2 * n, 1)),
-              1e-12);
-  }
-}
-
-/// Every seventh system gets a tiny diagonal in a few rows, which lie anywhere in it.
-void expect_to_find_the_hard_systems(const Layout& layout, const Band& band) {
-  SCOPED_TRACE(testing::Message() << "n " << layout.n << ", row stride " << layout.strides.row
-                                  << ", width " << band.lower << ", periodic " << band.periodic);
-  Systems systems(layout, band, false);
-  for (int64_t system = 0; system < layout.inner; system += 7) {
-    for (const int64_t row : {system * 5 % layout.n, (system * 5 + 3) % layout.n}) {
-      const int64_t at = row * layout.strides.row + system * layout.strides.inner;
-      double& entry = systems.diagonals[band.lower][at];
-      systems.b[at] += (1e-14 - entry) * systems.x[at];
-      entry = 1e-14;
-    }
-  }
-  const std::vector<DeviceArray<double>> arrays(systems.diagonals.begin(), systems.diagonals.end());
-  std::vector<const double*> diagonals(arrays.size());
-  std::ranges::transform(arrays, diagonals.begin(), &DeviceArray<double>::data);
-  const DeviceArray flags(std::vector<int32_t>(layout.inner, -1));
-  Banded<double> solver(layout, band.lower, diagonals);
-  if (band.periodic) solver.with_corners();
-  EXPECT_LT(largest_difference(solved(solver.reporting_to(flags.data()), systems.b), systems.x),
-            1e-8);
-  EXPECT_EQ(flags.values(), std::vector<int32_t>(layout.inner, SOLVERBENCH_SOUND));
-  EXPECT_GT(largest_difference(solved(solver.without_pivoting(), systems.b), systems.x), 1e-8);
-}
-
-TEST_F(BandedKernels, PivotByDefaultInTheFewSystemsOfALargeBatchThatNeedIt) {
-  constexpr int64_t unknowns = ON_GPU ? 5'000'000 : 150'000;
-  for (const int64_t n : {37, 601, 2500}) {
-    for (const Band& band : {Band{1, 1}, Band{2, 2}, Band{1, 1, true}, Band{2, 2, true}}) {
-      expect_to_find_the_hard_systems(Layout::strided(n, unknowns / n), band);
-      expect_to_find_the_hard_systems(Layout::interleaved(n, unknowns / n), band);
-    }
-  }
-}
-
-TEST_F(BandedKernels, SolveByDefaultOnAWorkspaceThatHoldsNoFactors) {
-  const Layout layout = Layout::strided(40, 3);
-  const Systems systems(layout, {1, 1}, true);
-  const std::vector<DeviceArray<double>> a(systems.diagonals.begin(), systems.diagonals.end());
-  Banded<double> solver(layout, a[0].data(), a[1].data(), a[2].data());
-  const size_t bytes = solver.with_one_matrix().workspace_bytes();
-  const DeviceArray x(systems.b), room(Vector(bytes / sizeof(double) + 1));
-  solver.solve_factored(x.data(), x.data(), room.data(), bytes);
-  EXPECT_LT(largest_difference(x.values(), systems.x), 1e-13);
-}
-
-TEST_F(BandedKernels, NameTheArgumentThatTheyRefuse) {
-  const DeviceArray a(Vector(16, 1)), x(Vector(16));
-  const auto refused_argument = [&](const auto& spoil) {
-    solverbench_systems systems{
-        SOLVERBENCH_DOUBLE, 1,        1,        0,        8, 2, 1, {a.data(), a.data(), a.data()},
-        {1, 8, 0},          x.data(), x.data(), {1, 8, 0}};
-    spoil(systems);
-    const std::string message =
-        solverbench_error_message(solverbench_systems_solve(&systems, nullptr, 0, nullptr));
-    return message.substr(0, message.find(':'));
-  };
-  constexpr int64_t unset = SOLVERBENCH_UNSET_STRIDE;
-  EXPECT_EQ(refused_argument([](auto& systems) { systems.n = 0; }), "n");
-  EXPECT_EQ(refused_argument([](auto& systems) { systems.type = 9; }), "type");
-  EXPECT_EQ(refused_argument([](auto& systems) { systems.b = nullptr; }), "b");
-  EXPECT_EQ(refused_argument([](auto& systems) {
-              systems.options = SOLVERBENCH_WITH_PIVOTING | SOLVERBENCH_WITHOUT_PIVOTING;
-            }),
-            "options");
-  EXPECT_EQ(refused_argument([](auto& systems) { systems.matrix.inner = unset; }), "matrix");
-  EXPECT_EQ(refused_argument([](auto& systems) {
-              systems.vectors = {2, 1, unset};
-              systems.matrix = {unset, 1, unset};
-            }),
-            "matrix");
-}
-
-TEST(TypeCode, KnowsComplexNumbersByTheirShape) {
-  struct Pair {
-    float x, y;
-  };
-  EXPECT_EQ(type_code<Pair>(), SOLVERBENCH_COMPLEX_FLOAT);
-  EXPECT_EQ(type_code<std::complex<double>>(), SOLVERBENCH_COMPLEX_DOUBLE);
 }
 
 TEST_F(BandedKernels, SweepAGridAlongEachAxis) {
@@ -421,45 +236,6 @@ TEST_F(BandedKernels, TellACancelledColumnFromOneThatWasAlwaysZero) {
     EXPECT_EQ(finding_for(dl, d, du, true), SOLVERBENCH_ZERO_PIVOT);
   }
   EXPECT_EQ(finding_for({0, 1}, {0, 0}, {1, 0}, false), SOLVERBENCH_ZERO_PIVOT);
-}
-
-TEST_F(BandedKernels, RefuseTooSmallAWorkspaceAndNoRows) {
-  const DeviceArray array(Vector(1 << 20));
-  double* a = array.data();
-  const Banded<double> solver(Layout::strided(1 << 20, 1), a, a, a);
-  EXPECT_THROW(solver.solve(a, a, a, solver.workspace_bytes() - 1), Error);
-  EXPECT_THROW(Banded<double>(Layout::strided(0, 1), a, a, a).solve(a, a, nullptr, 0), Error);
-  EXPECT_NO_THROW(Banded<double>(Layout::strided(5, 0), a, a, a).solve(a, a, nullptr, 0));
-}
-
-TEST_F(BandedKernels, RefuseExactlyTheStridesThatMakeUnknownsOverlap) {
-  const DeviceArray zeros(Vector(4)), ones(Vector(4, 1)), x(Vector(600));
-  std::mt19937 random(18);
-  const auto draw = [&](int least, int most) {
-    return std::uniform_int_distribution<int64_t>(least, most)(random);
-  };
-  for (int trial = 0; trial < 2000; ++trial) {
-    const Layout layout{
-        draw(1, 4), draw(1, 4), draw(1, 4), {draw(0, 9), draw(-9, 9), draw(-30, 30)}};
-    const auto& [n, inner, outer, strides] = layout;
-    std::set<int64_t> places;
-    for (int64_t k = 0; k < n * inner * outer; ++k)
-      places.insert(k % n * strides.row + k / n % inner * strides.inner +
-                    k / n / inner * strides.outer);
-    Banded<double> solver(layout, zeros.data(), ones.data(), zeros.data());
-    const int64_t apart = trial % 2 == 0 ? 0 : draw(-60, 60);
-    const auto solve = [&] {
-      solver.with_one_matrix().solve(x.data() + 300, x.data() + 300 + apart, nullptr, 0);
-    };
-    const bool overlaps_b = apart != 0 && std::ranges::any_of(places, [&](int64_t place) {
-                              return places.contains(place + apart);
-                            });
-    if (std::ssize(places) == n * inner * outer && !overlaps_b) {
-      EXPECT_NO_THROW(solve()) << trial;
-    } else {
-      EXPECT_THROW(solve(), Error) << trial;
-    }
-  }
 }
 
 }  // namespace

@@ -137,6 +137,17 @@ std::vector<Mistake> all_mistakes() {
       noise(1)};
 }
 
+/// On a special matrix two mistakes give one answer, and either is then true.
+bool also_gives(Cause cause, const ExactVector& x, const std::vector<Mistake>& mistakes,
+                const std::vector<ExactVector>& answers) {
+  for (std::size_t k = 0; k < mistakes.size(); ++k) {
+    ExactVector difference = answers[k];
+    for (std::size_t row = 0; row < x.size(); ++row) difference[row] -= x[row];
+    if (mistakes[k].cause == cause && norm_of(difference) <= 1e-12 * norm_of(x)) return true;
+  }
+  return false;
+}
+
 TEST(Causes, AreFoundWhereTheyWerePlantedAndNowhereElse) {
   const std::vector<std::pair<Family, const char*>> recipes{
       {Family::gtsv, "dominant"},         {Family::gtsv, "poisson"},
@@ -168,16 +179,11 @@ TEST(Causes, AreFoundWhereTheyWerePlantedAndNowhereElse) {
         if (verdict.status != Status::fail) continue;
         if (verdict.cause() == mistakes[k].cause) ++found[verdict.cause()];
         if (!verdict.cause() || verdict.cause() == mistakes[k].cause) continue;
-        // On a special matrix two mistakes give one answer, and either is then true.
-        bool is_true = answer.problem.traits.diagonal &&
-                       verdict.cause() == Cause::scaled_solution &&
-                       mistakes[k].cause == Cause::diagonal_doubled;
-        for (std::size_t other = 0; other < mistakes.size(); ++other) {
-          ExactVector difference = answers[other];
-          for (Index row = 0; row < system.n; ++row) difference[row] -= answers[k][row];
-          is_true = is_true || (mistakes[other].cause == verdict.cause() &&
-                                norm_of(difference) <= 1e-12 * norm_of(answers[k]));
-        }
+        const bool doubles_x = answer.problem.traits.diagonal &&
+                               verdict.cause() == Cause::scaled_solution &&
+                               mistakes[k].cause == Cause::diagonal_doubled;
+        const bool is_true =
+            doubles_x || also_gives(*verdict.cause(), answers[k], mistakes, answers);
         EXPECT_TRUE(is_true) << recipe << " with seed " << seed << ": mistake " << k
                              << " is called " << name_of(*verdict.cause());
       }

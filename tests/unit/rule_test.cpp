@@ -57,7 +57,7 @@ void scale_columns(Problem& problem, Random& random) {
 /// None after a zero pivot.
 template <class T>
 std::optional<Values> solve_by(bool lapack, const Problem& problem) {
-  const auto [n, batch, rhs] = problem.key.shape;
+  const Index n = problem.key.shape.n, batch = problem.key.shape.batch, rhs = problem.key.shape.rhs;
   std::vector<T> x = std::get<std::vector<T>>(problem.b);
   const Csr pattern = csr_pattern(problem);
   for (Index system = 0; system < batch; ++system) {
