@@ -63,6 +63,8 @@ if(SOLVERBENCH_SANITIZE)
   # The sanitized tests spend their time here, where small functions must be inlined.
   target_compile_options(solverbench_reference PRIVATE -O1)
   target_compile_options(solverbench_solvers PRIVATE -O1)
+  # Eigen 3.4's SSE code loads a complex float as a double, which is misaligned.
+  target_compile_definitions(solverbench_reference PRIVATE EIGEN_DONT_VECTORIZE)
 endif()
 
 if(SKBUILD)
