@@ -1,6 +1,5 @@
 // Sparse Cholesky and QR on the GPU, and LU on the host. Each call orders, factors and solves.
 #include "solvers/cusolver/sparse_library.hpp"
-#include "solvers/qr_fault.hpp"
 
 namespace solverbench {
 namespace {
@@ -63,9 +62,6 @@ Description describe_csrlsv(const std::string& routine, Factorization method, in
           .limits = {.max_n = most_cusolver_rows,
                      .fill_in = FillInLimit{method, like, Index{1} << (is_cholesky ? 30 : 28)}},
           .blocking = {Phase::solve},
-          .faults = method == Factorization::qr
-                        ? std::vector{qr_loses_small_rows({"cusolver", {11, 0}, {13, 0}})}
-                        : std::vector<KnownFault>{},
           .make = factory<Csrlsv, SOLVERBENCH_HAS_CUSOLVER_SP>(method, reorder)};
 }
 
