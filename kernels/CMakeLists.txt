@@ -1,6 +1,6 @@
 add_library(solverbench_kernels STATIC
   banded/f64.cu banded/c128.cu banded/c64.cu banded/f32.cu banded/narrow.cu
-  factored/factored.cu wide/wide.cu systems/interface.cu
+  factored/factored.cu wide/wide.cu systems/default_call.cu systems/interface.cu
   triangular/analyze.cu triangular/solve.cu)
 add_library(solverbench::kernels ALIAS solverbench_kernels)
 target_include_directories(solverbench_kernels

@@ -6,6 +6,8 @@
 
 #include <cstring>
 #include <limits>
+#include <map>
+#include <memory>
 #include <type_traits>
 
 #include "kernels/launch.hpp"
@@ -66,13 +68,21 @@ void with_config(Kernel kernel, const Grid& grid, void* stream, const Use& use) 
   require_argument(grid.blocks <= std::numeric_limits<int>::max(),
                    "the batch is too large for one launch; solve it in parts");
   allow_shared_memory(kernel, grid.shared_bytes);
-  cudaLaunchAttribute attribute{};
-  attribute.id = cudaLaunchAttributeClusterDimension;
-  attribute.val.clusterDim = {static_cast<unsigned>(grid.cluster), 1, 1};
-  check(use(
-      cudaLaunchConfig_t{static_cast<unsigned>(grid.blocks), static_cast<unsigned>(grid.threads),
-                         static_cast<size_t>(grid.shared_bytes), static_cast<cudaStream_t>(stream),
-                         &attribute, grid.cluster > 1 ? 1U : 0U}));
+  cudaLaunchAttribute attributes[2]{};
+  unsigned count = 0;
+  if (grid.cluster > 1) {
+    attributes[count].id = cudaLaunchAttributeClusterDimension;
+    attributes[count++].val.clusterDim = {static_cast<unsigned>(grid.cluster), 1, 1};
+  }
+  // It came with clusters, and a graph can capture it from CUDA 12.3 on.
+  if (CUDART_VERSION >= 12030 && grid.starts_early && capacity_for(kernel).has_clusters) {
+    attributes[count].id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attributes[count++].val.programmaticStreamSerializationAllowed = 1;
+  }
+  check(use(cudaLaunchConfig_t{static_cast<unsigned>(grid.blocks),
+                               static_cast<unsigned>(grid.threads),
+                               static_cast<size_t>(grid.shared_bytes),
+                               static_cast<cudaStream_t>(stream), attributes, count}));
 }
 
 /// How many blocks like those of `grid` can run at once. Clusters may leave some processors out.
@@ -103,6 +113,28 @@ inline void* allocate(Index bytes) {
 }
 
 inline void release(void* data) { cudaFree(data); }
+
+/// It is allocated and freed in the stream's order. The device's own pool would give its memory
+/// back at every synchronisation, and take far longer than a solve to get it again.
+inline std::shared_ptr<void> allocate_in_order(size_t bytes, void* stream) {
+  thread_local std::map<int, std::shared_ptr<CUmemPoolHandle_st>> pools;
+  cudaMemPoolProps place{};
+  place.allocType = cudaMemAllocationTypePinned;
+  place.location.type = cudaMemLocationTypeDevice;
+  check(cudaGetDevice(&place.location.id));
+  auto& pool = pools[place.location.id];
+  if (pool == nullptr) {
+    cudaMemPool_t made = nullptr;
+    check(cudaMemPoolCreate(&made, &place));
+    pool.reset(made, cudaMemPoolDestroy);
+    std::uint64_t keeps_all = std::numeric_limits<std::uint64_t>::max();
+    check(cudaMemPoolSetAttribute(made, cudaMemPoolAttrReleaseThreshold, &keeps_all));
+  }
+  void* data = nullptr;
+  auto* const queue = static_cast<cudaStream_t>(stream);
+  check(cudaMallocFromPoolAsync(&data, bytes, pool.get(), queue));
+  return {data, [queue](void* owned) { cudaFreeAsync(owned, queue); }};
+}
 
 inline void fill_bytes(void* to, int byte, Index bytes, void* stream) {
   check(cudaMemsetAsync(to, byte, bytes, static_cast<cudaStream_t>(stream)));
@@ -228,6 +260,9 @@ __device__ T* computed_now(T* in_shared_memory) {
 /// A few milliseconds' worth.
 inline constexpr int polls_for_neighbour = 1 << 13;
 
+/// For an unknown of a triangle: some seconds' worth.
+inline constexpr int polls_for_unknown = 1 << 25;
+
 /// Marks a loop that waits for another warp. A GPU schedules the others without being asked.
 __device__ inline void let_others_run() {}
 
@@ -241,6 +276,20 @@ __device__ inline float rough_reciprocal(float value) {
 __device__ inline double rough_reciprocal(double value) {
   asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(value));
   return value;
+}
+
+/// Once every block has called it, a launch that `starts_early` may take the processors' free room.
+__device__ inline void let_next_launch_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+/// A kernel must call it even if it has nothing to do, since the next waits only for this one.
+__device__ inline void wait_for_earlier_launch() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
 }
 
 __device__ inline void sync_cluster() {

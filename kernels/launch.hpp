@@ -16,8 +16,8 @@ struct Failure {
 
 inline thread_local Failure last_failure{};
 
-/// The values of cudaErrorInvalidValue, cudaErrorMemoryAllocation and cudaErrorLaunchTimeout.
-inline constexpr int invalid_value = 1, out_of_memory = 2, timed_out = 702;
+/// The values of cudaErrorInvalidValue, MemoryAllocation, LaunchTimeout and InvalidClusterSize.
+inline constexpr int invalid_value = 1, out_of_memory = 2, timed_out = 702, cluster_refused = 912;
 
 inline void require_argument(bool holds, const char* message) {
   if (!holds) throw Failure{invalid_value, message};
@@ -46,6 +46,8 @@ struct Grid {
   int threads;
   Index shared_bytes = 0;
   int cluster = 1;
+  /// It may start while the launch before it ends, and so must call `wait_for_earlier_launch`.
+  bool starts_early = false;
 };
 
 /// What the current device allows a kernel.

@@ -4,6 +4,7 @@
 #include <solverbench/kernels.h>
 
 #include <cstring>
+#include <type_traits>
 
 #include "kernels/hardware.cuh"
 
@@ -26,6 +27,9 @@ template <class T>
 inline constexpr bool is_complex = false;
 template <class Real>
 inline constexpr bool is_complex<Complex<Real>> = true;
+
+template <class T>
+using RealOf = std::conditional_t<sizeof(T) == (is_complex<T> ? 8 : 4), float, double>;
 
 /// Neighbouring values, for one load.
 template <class Element, int Count>

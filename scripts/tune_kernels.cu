@@ -21,7 +21,8 @@ namespace solverbench::kernels {
 constexpr Kind kind{KIND};
 using T = std::tuple_element_t<static_cast<int>(kind.type),
                                std::tuple<float, double, Complex<float>, Complex<double>>>;
-using M = Method<T, kind.diagonals / 2, kind.pivots == Pivots::yes, kind.matrix == Matrix::shared>;
+constexpr Pivoting pivoting = kind.pivots == Pivots::yes ? Pivoting::always : Pivoting::never;
+using M = Method<T, kind.diagonals / 2, pivoting, kind.matrix == Matrix::shared>;
 
 #ifdef SIZES
 template <>
@@ -114,7 +115,9 @@ void answer_questions() {
     // Interleaved rows begin on a line of the cache, as they do in most programs.
     const Index count = unknowns / n < 32 ? unknowns / n : unknowns / n / 32 * 32;
     const solverbench_strides strides{interleaved ? count : 1, interleaved ? 1 : n};
-    BandedJob job{{.n = n,
+    BandedJob job{{.lower = M::width,
+                   .upper = M::width,
+                   .n = n,
                    .inner = count,
                    .outer = 1,
                    .matrix = M::shared ? solverbench_strides{1} : strides,

@@ -39,7 +39,7 @@ int main() try {
     }
   }
 
-  // Every line of an axis has the same dominant matrix, so each axis is factored once.
+  // Every line of an axis has the same matrix, so each axis is factored once.
   const auto beside = on_gpu(std::vector<double>(grid.nx, -r));
   const auto diagonal = on_gpu(std::vector<double>(grid.nx, 1 + 2 * r));
   std::vector<Banded<double>> sweeps;
@@ -47,7 +47,7 @@ int main() try {
   for (int axis = 0; axis < 3; ++axis) {
     Banded<double>& sweep =
         sweeps.emplace_back(grid.along(axis), beside.get(), diagonal.get(), beside.get());
-    sweep.with_one_matrix().without_pivoting();
+    sweep.with_one_matrix();
     if (axis < 2) sweep.with_corners();
     factors.push_back(on_gpu({}, sweep.workspace_bytes()));
     sweep.factor(factors[axis].get(), sweep.workspace_bytes());

@@ -48,10 +48,10 @@ program adi
   matrix = spread([-r, 1 + 2*r, -r], 1, nx)
   call c_f_pointer(on_gpu(c_loc(matrix), size(matrix)), matrix_on_gpu, shape(matrix))
 
-  ! Every line of an axis has the same dominant matrix, so each axis is factored once.
+  ! Every line of an axis has the same matrix, so each axis is factored once.
   do axis = 1, 3
     sweeps(axis) = solverbench_sweep([nx, ny, nz], halo, axis)
-    sweeps(axis)%options = solverbench_without_pivoting + merge(solverbench_with_corners, 0, axis < 3)
+    sweeps(axis)%options = merge(solverbench_with_corners, 0, axis < 3)
     sweeps(axis)%diagonals(1:3) = [(c_loc(matrix_on_gpu(1, k)), k=1, 3)]
     sweeps(axis)%b = c_loc(u_on_gpu(1 + halo, 1 + halo, 1 + halo))
     sweeps(axis)%x = sweeps(axis)%b

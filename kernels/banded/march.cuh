@@ -1,6 +1,7 @@
 // A thread for each system, where systems are many and merging them would be costly. It eliminates
 // from the first row to the last, a panel at a time, and keeps only the equations that each panel
-// passes to the next. On the way back it eliminates each panel again, and expands it.
+// passes to the next. On the way back it eliminates each panel again, and expands it. A stable
+// march leaves pending each system that may be singular, since only the tree can settle that.
 #pragma once
 
 #include "kernels/banded/rows.cuh"
@@ -13,7 +14,7 @@ class March {
   using T = typename M::Value;
   static constexpr int threads = 64;
 
-  March(const NarrowSystems& given, void* workspace, const std::int32_t* pending)
+  March(const NarrowSystems& given, void* workspace, const Pending& pending)
       : rows_(given),
         panels_(divide_up(given.n + M::width, Count)),
         blocks_(divide_up(rows_.bundles(), threads)),
@@ -25,7 +26,9 @@ class March {
   Grid grid() const { return {blocks_, threads, interleaved_ ? 0 : Index{sizeof(Staging)}}; }
 
   __device__ __forceinline__ void solve(std::int32_t* zero_pivot) const {
-    if (pending_ != nullptr && __syncthreads_and(!has_work(threadIdx.x))) return;
+    let_next_launch_start();
+    wait_for_earlier_launch();
+    if (pending_.is_skipped != nullptr && !pending_.was_skipped()) return;
     const Cursor start = rows_.first_row_of(system());
     if (!interleaved_) {
       staging().starts[threadIdx.x] = start;
@@ -36,6 +39,7 @@ class March {
     T passed[fields] = {};
     for_each_field([&](int i, int j, int field) { passed[field] = i == j ? one<T>() : T{}; });
     T later[M::seam] = {};
+    bool is_left = false;
     // One loop for both ways, so that the elimination is compiled, and cached, once.
     for (Index step = 0; step < 2 * panels_ - 1; ++step) {
       const Index number = panel_at(step);
@@ -50,14 +54,19 @@ class March {
       rows_.place(panel, M::seam, given, number == 0, left);
       panel.condense();
       if (step < panels_) pass_on(panel, passed);
+      if (M::stable) is_left |= panel.has_small_pivot() && step >= panels_ - 2 && step < panels_;
       if (step < panels_ - 1) continue;
-      // A zero pivot has spread to all that came after it.
-      if (step == panels_ - 1 && zero_pivot != nullptr && system() < rows_.bundles()) {
-        zero_pivot[system()] = is_finite(passed[0]) ? SOLVERBENCH_SOUND : SOLVERBENCH_ZERO_PIVOT;
+      if (step == panels_ - 1 && system() < rows_.bundles()) {
+        // A zero pivot has spread to all that came after it.
+        const bool is_sound = is_finite(passed[0]);
+        is_left |= M::stable && !is_sound;
+        if (M::stable) pending_.record(system(), is_left);
+        if (zero_pivot != nullptr)
+          zero_pivot[system()] = is_sound ? SOLVERBENCH_SOUND : SOLVERBENCH_ZERO_PIVOT;
       }
       if (number > 0)
         for_each_field([&](int, int, int field) { passed[field] = kept(number - 1, field); });
-      expand(panel, later, at, left);
+      expand(panel, later, at, is_left ? 0 : left);
     }
   }
 
@@ -82,11 +91,8 @@ class March {
   __device__ static Index system(unsigned thread = threadIdx.x) {
     return Index{blockIdx.x} * threads + thread;
   }
-  __device__ bool has_work(unsigned thread) const {
-    return system(thread) < rows_.bundles() && !is_solved_already(pending_, system(thread));
-  }
   __device__ int rows_left(unsigned thread, Index row) const {
-    return has_work(thread) ? rows_.rows_from(row) : 0;
+    return system(thread) < rows_.bundles() ? rows_.rows_from(row) : 0;
   }
 
   template <class Visit>
@@ -165,12 +171,12 @@ class March {
   Index panels_, blocks_;
   bool interleaved_;
   T* kept_;
-  const std::int32_t* pending_;
+  Pending pending_;
 };
 
-template <class M, int Count, int StagedPanels>
-__global__ void __launch_bounds__(March<M, Count, StagedPanels>::threads)
-    march_systems(const March<M, Count, StagedPanels> march, std::int32_t* zero_pivot) {
+template <class Marcher>
+__global__ void __launch_bounds__(Marcher::threads)
+    march_systems(const Marcher march, std::int32_t* zero_pivot) {
   march.solve(zero_pivot);
 }
 

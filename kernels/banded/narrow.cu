@@ -16,9 +16,9 @@ __global__ void fold_corners(const NarrowSystems in, T* folded) {
   if (at >= size) return;
   const Index row = at % in.n;
   const Index given = start_of(at / in.n, in.inner, in.matrix) + row * in.matrix.row;
-  const int width = in.diagonal_count / 2;
-  for (int k = 0; k < in.diagonal_count; ++k) folded[k * size + at] = {};
-  for (int k = 0; k < in.diagonal_count; ++k) {
+  const int width = in.lower;
+  for (int k = 0; k <= 2 * width; ++k) folded[k * size + at] = {};
+  for (int k = 0; k <= 2 * width; ++k) {
     const Index column = (row + k - width + width * in.n) % in.n;
     T& entry = folded[(width + column - row) * size + at];
     entry = entry + static_cast<const T*>(in.diagonals[k])[given];
@@ -31,7 +31,7 @@ template <class T>
 Index solve_folded(BandedJob job) {
   NarrowSystems& systems = job.systems;
   const Index size = systems.n * systems.inner * systems.outer;
-  const int count = systems.diagonal_count;
+  const int count = 2 * systems.lower + 1;
   if (job.launches) {
     constexpr int threads = 128;
     T* const folded = static_cast<T*>(job.workspace);
@@ -40,7 +40,7 @@ Index solve_folded(BandedJob job) {
     job.workspace = folded + count * size;
   }
   systems.matrix = {1, systems.n, systems.n * systems.inner};
-  job.periodic = false;
+  systems.options &= ~SOLVERBENCH_WITH_CORNERS;
   return count * size * sizeof(T) + run_banded<T>(job);
 }
 
@@ -48,9 +48,9 @@ Index solve_folded(BandedJob job) {
 
 Index solve_narrow(const Job& job) {
   const solverbench_systems& in = job.systems;
-  BandedJob narrow{{in.type,
-                    2 * in.lower + 1,
-                    job.pivots(),
+  BandedJob narrow{{in.lower,
+                    in.upper,
+                    in.options,
                     in.n,
                     in.inner,
                     in.outer,
@@ -60,12 +60,12 @@ Index solve_narrow(const Job& job) {
                     in.x,
                     in.vectors,
                     in.zero_pivot},
-                   job.is_periodic(),
+                   job.pivoting,
                    job.launches,
                    job.workspace,
-                   job.stream};
-  narrow.tries_without_pivoting = (in.options & SOLVERBENCH_WITH_PIVOTING) == 0;
-  std::copy_n(in.diagonals, narrow.systems.diagonal_count, narrow.systems.diagonals);
+                   job.stream,
+                   job.pending};
+  std::copy_n(in.diagonals, 2 * in.lower + 1, narrow.systems.diagonals);
   const bool folds = job.is_periodic() && in.n < in.lower + in.upper;
   Index bytes = 0;
   with_type(in.type, [&](auto value) {

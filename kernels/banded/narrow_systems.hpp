@@ -6,9 +6,7 @@ namespace solverbench::kernels {
 
 /// Those of three or five diagonals. It is a kernel's argument, so it has no room for wider bands.
 struct NarrowSystems {
-  int32_t type;
-  int32_t diagonal_count;
-  bool stable;
+  int32_t lower, upper, options;
   int64_t n, inner, outer;
   const void* diagonals[5];
   solverbench_strides matrix;

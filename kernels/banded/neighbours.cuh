@@ -23,13 +23,19 @@ struct Mailboxes {
   /// In values, each of which holds at least a flag.
   Index size() const { return box_count() + 1 + blocks; }
   __device__ Box* at(Index system, Index tile, int side, int field) const {
-    return boxes + ((2 * tile + side) * fields + field) * systems + system;
+    return boxes + ((2 * tile + side) * boxes_a_side + field) * systems + system;
+  }
+  /// Of the unknowns just outside a tile, which a checked method posts if it finishes that tile.
+  __device__ Box* beyond(Index system, Index tile, int side, int unknown) const {
+    return at(system, tile, side, fields + unknown);
   }
   /// Zero once any tile is left for the second pass, and then the same for each block.
   __host__ __device__ int* finished() const { return reinterpret_cast<int*>(boxes + box_count()); }
 
  private:
-  __host__ __device__ Index box_count() const { return 2 * fields * tiles * systems; }
+  static constexpr int boxes_a_side = fields + (M::checked ? M::width : 0);
+
+  __host__ __device__ Index box_count() const { return 2 * boxes_a_side * tiles * systems; }
 };
 
 /// One end of a tile's root. `side` is 0 for the first seam, and 1 for the last.
@@ -43,7 +49,7 @@ class TileEnd {
   /// Dropping a coefficient of less than a rounding error is a change of that size to one row of
   /// the matrix, so the answer stays backward stable. A larger one spoils the equation with NaN.
   __device__ __forceinline__ TileEnd(const Node<M>& root, int side) : side_(side) {
-    using Real = decltype(magnitude(T{}));
+    using Real = RealOf<T>;
     constexpr auto negligible = static_cast<Real>(sizeof(Real) == 4 ? 0x1p-26 : 0x1p-55);
     Real beyond[width] = {}, diagonal[width] = {};
     root.for_each_coefficient([&](int i, int j, const T& value) {
@@ -84,8 +90,10 @@ class TileEnd {
       set(width + i, side_ == 0 ? other[i][j] : own_[i][j]);
       set(seam + i, side_ == 0 ? own_[i][j] : other[i][j]);
     });
-    const typename Panel<M, seam>::Real no_sizes[seam] = {};
-    bool is_found = panel.condense_last(no_sizes) == SOLVERBENCH_SOUND;
+    typename Panel<M, seam>::LastPivots last{};
+#pragma unroll
+    for (int k = 0; k < seam; ++k) last.recent[k] = magnitude(panel.get(width + k, seam + k));
+    bool is_found = panel.condense_last(last) == SOLVERBENCH_SOUND;
     panel.expand();
 #pragma unroll
     for (int j = 0; j < seam; ++j) is_found &= is_finite(x_[j] = panel.x[seam + j]);
@@ -94,8 +102,7 @@ class TileEnd {
 
   /// Gives the seam to the tree, and hands up equations that fix this tile's half of it. So a
   /// neighbour that is left for the second pass continues from the very values that are stored.
-  __device__ __forceinline__ void settle(const Node<M>& in_tree,
-                                         const Node<typename NodeArray<M>::Unshared>& above) const {
+  __device__ __forceinline__ void settle(const Node<M>& in_tree, const Node<M>& above) const {
 #pragma unroll
     for (int j = 0; j < seam; ++j) in_tree.side(j) = x_[j];
     above.for_each_coefficient([&](int i, int j, T& value) {
@@ -104,6 +111,13 @@ class TileEnd {
 #pragma unroll
     for (int i = 0; i < width; ++i)
       above.side(side_ * width + i) = side_ == 0 ? x_[width + i] : x_[i];
+  }
+
+  __device__ __forceinline__ void post_beyond(const Mailboxes<M>& mail, Index system,
+                                              Index tile) const {
+#pragma unroll
+    for (int i = 0; i < width; ++i)
+      *mail.beyond(system, tile, side_, i) = Box{{side_ == 0 ? x_[i] : x_[width + i]}};
   }
 
  private:
@@ -165,6 +179,7 @@ __device__ __forceinline__ bool settle_with_neighbours(const Mailboxes<M>& mail,
     return false;
   }
   if (holds_end) end.settle(side == 0 ? tree.root() : tree.end(), above.at(system, tile));
+  if (M::checked && holds_end) end.post_beyond(mail, system, tile);
   return true;
 }
 

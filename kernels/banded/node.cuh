@@ -145,7 +145,7 @@ struct Node {
 /// last node stands one more, for the last seam.
 template <class M>
 struct NodeArray {
-  using Unshared = Method<typename M::Value, M::width, M::stable>;
+  using Unshared = typename M::Unshared;
 
   typename M::Value* data;
   Index systems, count;

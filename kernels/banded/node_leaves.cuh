@@ -36,6 +36,8 @@ class NodeLeaves {
     int parts;  ///< Of the tile.
 
     __device__ static int interior() { return 0; }
+    __device__ bool is_empty() const { return !exists; }
+    __device__ void clear() { exists = false; }
   };
 
   __device__ Span locate(const Tiling& tiling, const Place& place) const {

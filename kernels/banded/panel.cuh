@@ -3,27 +3,28 @@
 
 #include <algorithm>
 
-#include "kernels/number.cuh"
+#include "kernels/systems/pivots.cuh"
 
 namespace solverbench::kernels {
 
 /// What a kernel is compiled for. `Width` diagonals lie on each side of the main one. A `Shared`
-/// matrix keeps its factors, for one right-hand side after another. A `Checked` method does not
-/// pivot, and leaves unsolved each system that needs it.
-template <class T, int Width, bool Stable, bool Shared = false, bool Checked = false>
+/// matrix keeps its factors, for one right-hand side after another.
+template <class T, int Width, Pivoting Choice, bool Shared = false>
 struct Method {
   using Value = T;
+  using Unshared = Method<T, Width, Choice>;
   static constexpr int width = Width;
-  static constexpr bool stable = Stable, shared = Shared, checked = Checked;
+  static constexpr bool stable = Choice == Pivoting::always, checked = Choice == Pivoting::checked;
+  static constexpr bool shared = Shared;
   /// That of neighbours.cuh. Pivoting mixes the equations of a tile's two ends.
-  static constexpr bool has_shortcut = !Stable && !Shared && !Checked;
+  static constexpr bool has_shortcut = !stable && !Shared;
   /// The unknowns that the rows on both sides of a cut share.
   static constexpr int seam = 2 * Width;
 
   /// Whether a condensed equation involves one of the unknowns of its two seams. Without pivoting
   /// the first equations never reach past the right cut, nor the last past the left.
   __host__ __device__ static constexpr bool reaches(int equation, int unknown) {
-    return Stable || (equation < Width ? unknown < 3 * Width : unknown >= Width);
+    return stable || (equation < Width ? unknown < 3 * Width : unknown >= Width);
   }
 };
 
@@ -38,7 +39,7 @@ template <class M, int Interior>
 class Panel {
  public:
   using T = typename M::Value;
-  using Real = decltype(magnitude(T{}));
+  using Real = RealOf<T>;
   static constexpr int rows = Interior + M::seam, unknowns = Interior + 2 * M::seam;
 
   T side[rows] = {};  ///< The right-hand side.
@@ -75,16 +76,23 @@ class Panel {
     eliminate_from<0, false>(nullptr, at_step);
   }
 
-  /// For the panel that finishes a system, given how large each interior column lately was. Returns
-  /// what became of the system's pivots.
-  __device__ __forceinline__ int condense_last(const Real* column_sizes) {
+  /// The last pivots of a system of n rows, with the arguments of `settle_last_pivot`.
+  struct LastPivots {
+    Index n;
+    Real recent[M::seam], weight[M::seam];
+  };
+
+  /// For the panel that finishes a system. Returns what became of the system's pivots.
+  __device__ __forceinline__ int condense_last(LastPivots& last) {
     if constexpr (M::checked) keep_diagonal();
-    const int finding = eliminate_from<0, true>(column_sizes, DoNothing{});
+    const int finding = eliminate_from<0, true>(&last, DoNothing{});
     return is_bounded_ ? finding : SOLVERBENCH_ZERO_PIVOT;
   }
 
   /// False once a checked method has met a step that needed pivoting.
   __device__ __forceinline__ bool is_bounded() const { return is_bounded_; }
+  /// Of rows that are scaled to about 1.
+  __device__ __forceinline__ bool has_small_pivot() const { return has_small_pivot_; }
 
   /// Does to a new right-hand side what `condense` did to the old one.
   template <int K = 0>
@@ -145,7 +153,7 @@ class Panel {
 
   /// By recursion, since the compiler gives up unrolling the largest panels' loop.
   template <int K, bool IsLast, class Visit>
-  __device__ __forceinline__ int eliminate_from([[maybe_unused]] const Real* column_sizes,
+  __device__ __forceinline__ int eliminate_from([[maybe_unused]] LastPivots* last,
                                                 [[maybe_unused]] Visit at_step) {
     int finding = SOLVERBENCH_SOUND;
     if constexpr (K < Interior) {
@@ -157,7 +165,8 @@ class Panel {
         if (M::stable && exists_[Front::row(i)][leading])
           swapped_[K * most_rivals + i] = take_if_larger<Front>(Front::row(i));
       }
-      if constexpr (IsLast) finding = settle<Front>(column_sizes[K]);
+      if constexpr (IsLast) finding = settle(value_[pivot][leading], *last, K);
+      has_small_pivot_ |= magnitude(value_[pivot][leading]) <= half_the_digits<Real>;
       const T inverse = reciprocal(value_[pivot][leading]);
       set(pivot, leading, inverse);
 #pragma unroll
@@ -171,7 +180,7 @@ class Panel {
         if (exists_[Front::row(i)][leading]) subtract<Front>(Front::row(i));
       }
       eliminate_in_side<K>();
-      const int later = eliminate_from<K + 1, IsLast>(column_sizes, at_step);
+      const int later = eliminate_from<K + 1, IsLast>(last, at_step);
       if (finding != SOLVERBENCH_ZERO_PIVOT && later != SOLVERBENCH_SOUND) finding = later;
     }
     return finding;
@@ -182,18 +191,16 @@ class Panel {
     for (int row = 0; row < rows; ++row) diagonal_[row] = magnitude(value_[row][row + M::width]);
   }
 
-  /// Elimination is backward stable while no row loses much more than its own size. Unlike a test
-  /// of dominance, this also admits positive definite matrices. NaN fails it.
+  /// NaN fails the test.
   template <class Front>
   __device__ __forceinline__ void check_growth() {
-    constexpr Real most_growth = 3;
     Real pivot_row_size = 0;
 #pragma unroll
     for (int step = 0; step < Front::columns; ++step) {
       const int j = Front::column(step);
       if (exists_[Front::pivot][j]) pivot_row_size += magnitude(value_[Front::pivot][j]);
     }
-    pivot_row_size *= 1 / most_growth;
+    pivot_row_size *= Real{1} / most_growth;
 #pragma unroll
     for (int i = 0; i < Front::rivals; ++i) {
       const int row = Front::row(i);
@@ -220,21 +227,14 @@ class Panel {
     }
   }
 
-  /// A zero pivot anywhere in the tree reaches the last panel as NaN or infinity. There, all that
-  /// is left of a column may also have cancelled, and is then as well described by a rounding
-  /// error.
-  template <class Front>
-  __device__ __forceinline__ int settle(Real column_size) {
-    T& pivot = value_[Front::pivot][Front::leading];
-    if (!is_finite(pivot)) return SOLVERBENCH_ZERO_PIVOT;
-    if (magnitude(pivot) > 0) return SOLVERBENCH_SOUND;
-    if (column_size == 0) return SOLVERBENCH_ZERO_PIVOT;
-#pragma unroll
-    for (int i = 0; i < Front::rivals; ++i) {
-      if (magnitude(value_[Front::row(i)][Front::leading]) > 0) return SOLVERBENCH_ZERO_PIVOT;
-    }
-    pivot = one<T>() * (column_size * static_cast<Real>(sizeof(Real) == 4 ? 0x1p-24 : 0x1p-53));
-    return SOLVERBENCH_CANCELLED_PIVOT;
+  /// A zero pivot anywhere in the tree reaches the last panel as NaN or infinity. A checked method
+  /// leaves a system that may be singular to the stable one.
+  __device__ __forceinline__ static int settle(T& pivot, LastPivots& last, int k) {
+    if constexpr (M::stable)
+      return settle_last_pivot(pivot, last.recent[k], last.n, last.weight[k]);
+    const Real least = M::checked ? last.recent[k] / least_cancellation : 0;
+    return is_finite(pivot) && magnitude(pivot) > least ? SOLVERBENCH_SOUND
+                                                        : SOLVERBENCH_ZERO_PIVOT;
   }
 
   /// By selection, not by a branch, so that a warp stays together.
@@ -275,7 +275,7 @@ class Panel {
   bool exists_[rows][unknowns] = {};
   bool swapped_[rows * most_rivals] = {};
   Real diagonal_[rows] = {};  ///< As it was before the first step.
-  bool is_bounded_ = true;
+  bool is_bounded_ = true, has_small_pivot_ = false;
 };
 
 }  // namespace solverbench::kernels

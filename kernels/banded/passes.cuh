@@ -5,6 +5,7 @@
 #include "kernels/banded/march.cuh"
 #include "kernels/banded/node_leaves.cuh"
 #include "kernels/banded/probe.cuh"
+#include "kernels/banded/restore.cuh"
 #include "kernels/banded/shared_tiles.cuh"
 #include "kernels/banded/tiles.cuh"
 #include "kernels/banded/tuning_tables.hpp"
@@ -93,25 +94,35 @@ template <class M, class Leaves>
 Tuning tuning_of_level(const Leaves& leaves, const BandedJob& job, const Capacity& capacity) {
   Tuning tuning =
       tuning_of<M>(capacity, leaves.interleaved(), Leaves::are_rows ? job.on_trial : nullptr);
-  if (job.periodic && tuning.ring_cluster > 0) tuning.cluster = tuning.ring_cluster;
+  if (job.is_periodic() && tuning.ring_cluster > 0) tuning.cluster = tuning.ring_cluster;
   return tuning;
 }
 
-/// `used` values of the workspace belong to the levels below, and `finished` is from their
-/// shortcut. Returns how many values all levels use.
+/// A launch that often has nothing to do ends sooner with fewer blocks, which then take turns. With
+/// only those that can run at once, they would all load and merge in step.
+template <class Kernel>
+Index blocks_for_turns(Kernel kernel, const Grid& grid, const Capacity& capacity) {
+  if (grid.blocks <= 4 * capacity.processors) return grid.blocks;
+  constexpr Index waves = 4;
+  return std::clamp<Index>(waves * resident_blocks(kernel, grid), grid.cluster, grid.blocks);
+}
+
 template <class M, class Leaves>
-Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* finished = nullptr) {
+Index run_level(const Leaves& leaves, const BandedJob& job, Index used,
+                const int* finished = nullptr);
+
+template <class M, class Leaves>
+Index run_level_within(const Capacity& capacity, Leaves leaves, const BandedJob& job, Index used,
+                       const int* finished) {
   using T = typename M::Value;
   constexpr bool has_shortcut = M::has_shortcut && Leaves::are_rows;
-  const auto kernel = kernel_for<M, Leaves>();
-  const Capacity capacity = capacity_for(kernel);
   const Tuning tuning = tuning_of_level<M>(leaves, job, capacity);
   Tiling tiling = fit_tiling<M>(leaves, tuning, capacity);
   if constexpr (M::shared) deal_out<M>(leaves, tiling, tuning, capacity);
   if (tiling.interleaved && !tiling.is_whole) {
     // A tile that waits for the next must leave it room to start. The first tiles of rings wait for
     // the last, and so must leave room for all the others to work.
-    const int waiting = capacity.processors / (job.periodic ? 8 : 2);
+    const int waiting = capacity.processors / (job.is_periodic() ? 8 : 2);
     const Index most = std::clamp(waiting, 1, tuning.tiles_abreast);
     tiling.abreast = has_shortcut ? std::min(most, tiling.groups) : tiling.groups;
   }
@@ -119,17 +130,23 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
     return job.launches ? static_cast<T*>(job.workspace) + offset : nullptr;
   };
   const NodeArray<M> above{take(used), leaves.systems(), tiling.tiles};
-  const Grid grid = grid_for<M>(leaves, tiling);
+  Grid grid = grid_for<M>(leaves, tiling);
+  grid.starts_early = job.pending.exists();
+  if (M::stable && !M::shared && job.pending.exists())
+    grid.blocks = blocks_for_turns(kernel_for<M, Leaves>(), grid, capacity);
   Mailboxes<M> mail;
-  const auto run = [&](Pass pass) {
-    if (!job.launches) return;
+  const auto step_for = [&](Pass pass) {
     const Index bytes_ahead = Index{tuning.lookahead_mib} << 20;
-    Lookahead ahead =
-        look_ahead(tiling, bytes_ahead / (Leaves::bytes_a_thread * tiling.threads()), Leaves::rows);
+    const bool takes_turns = grid.blocks < tiling.tiles * tiling.groups;
+    const Index blocks_ahead = takes_turns && bytes_ahead > 0
+                                   ? grid.blocks
+                                   : bytes_ahead / (Leaves::bytes_a_thread * tiling.threads());
+    Lookahead ahead = look_ahead(tiling, blocks_ahead, Leaves::rows);
     if (pass == Pass::expand) ahead = {ahead.blocks, -ahead.rows, -ahead.systems};
-    launch(
-        kernel, grid, job.stream, leaves,
-        Step<M>{pass, tiling, ahead, above, job.systems.zero_pivot, mail, finished, job.pending});
+    return Step<M>{pass, tiling, ahead, above, job.systems, mail, finished, job.pending};
+  };
+  const auto run = [&](Pass pass) {
+    if (job.launches) launch(kernel_for<M, Leaves>(), grid, job.stream, leaves, step_for(pass));
   };
   if (tiling.is_whole) {
     run(Pass::whole);
@@ -144,11 +161,38 @@ Index run_level(Leaves leaves, const BandedJob& job, Index used, const int* fini
   }
   run(Pass::condense);
   if (has_shortcut && job.launches) finished = mail.finished();
-  using Unshared = typename NodeArray<M>::Unshared;
+  using Unshared = typename M::Unshared;
   const NodeLeaves<Unshared> nodes({above.data, above.systems, above.count});
   const Index total = run_level<Unshared>(nodes, job, used, finished);
   run(Pass::expand);
+  if constexpr (has_shortcut && M::checked) {
+    const Index values = tiling.parts * Leaves::rows + M::seam;
+    Grid each{above.systems * above.count, restore_threads, values * Index{sizeof(T)}, 1, true};
+    if (job.launches && job.systems.b == job.systems.x) {
+      each.blocks = blocks_for_turns(restore_tiles<M, Leaves>, each, capacity);
+      launch(restore_tiles<M, Leaves>, each, job.stream, leaves, step_for(Pass::condense));
+    }
+  }
   return total;
+}
+
+/// `used` values of the workspace belong to the levels below, and `finished` is from their
+/// shortcut. Returns how many values all levels use.
+///
+/// A green context may have too few processors for a cluster, and only the launch says so. The
+/// workspace is therefore that of a GPU with no clusters.
+template <class M, class Leaves>
+Index run_level(const Leaves& leaves, const BandedJob& job, Index used, const int* finished) {
+  Capacity capacity = capacity_for(kernel_for<M, Leaves>());
+  Index most = 0;
+  try {
+    most = run_level_within<M>(capacity, leaves, job, used, finished);
+    if (job.launches) return most;
+  } catch (const Failure& failure) {
+    if (failure.status != cluster_refused) throw;
+  }
+  capacity.has_clusters = false;
+  return std::max(most, run_level_within<M>(capacity, leaves, job, used, finished));
 }
 
 /// A cluster is slower than the shortcut, but faster than the two passes that follow its failure.
@@ -177,86 +221,86 @@ Index run_with_guess(const BandedJob& job) {
                       job.launches ? &guess->is_weak : nullptr);
 }
 
-/// For systems without corners. Returns the values of workspace that it uses.
+/// For systems without corners. This and `run_kind` return the values of workspace that they use.
 template <class M>
-Index run_kind(const BandedJob& job) {
-  using Each = typename NodeArray<M>::Unshared;
-  const NarrowSystems& systems = job.systems;
-  if constexpr (sizes_of<Each>.march_rows > 0) {
-    constexpr int panel_rows = sizes_of<Each>.march_rows, panels = sizes_of<Each>.staged_panels;
-    const Rows<Each> rows(systems);
-    const March<Each, panel_rows, panels> march(systems, job.workspace, job.pending);
-    const auto kernel = march_systems<Each, panel_rows, panels>;
-    const Capacity capacity = capacity_for(kernel);
-    const Tuning tuning = tuning_of<M>(capacity, rows.interleaved(), job.on_trial);
-    const bool are_many =
-        tuning.march_from_systems > 0 && rows.systems() >= tuning.march_from_systems;
-    if ((are_many || systems.n <= tuning.march_up_to_rows) &&
-        march.grid().shared_bytes <= capacity.shared_bytes) {
-      if (job.launches) launch(kernel, march.grid(), job.stream, march, systems.zero_pivot);
-      return march.workspace_values();
-    }
-  }
+Index run_tree(const BandedJob& job) {
   if constexpr (M::shared)
-    return run_level<M>(SharedLeaves<M, sizes_of<M>.rows>(systems), job, 0);
+    return run_level<M>(SharedLeaves<M, sizes_of<M>.rows>(job.systems), job, 0);
   else if constexpr (M::has_shortcut)
     return run_with_guess<M>(job);
   else
-    return run_level<M>(RowLeaves<M, sizes_of<M>.rows>(systems), job, 0);
+    return run_level<M>(RowLeaves<M, sizes_of<M>.rows>(job.systems), job, 0);
+}
+
+/// A march is slow for a few systems. So after an attempt it runs only if that was called off, and
+/// the tree takes what either has left.
+template <class M, class Marcher>
+Index run_march(BandedJob job) {
+  using T = typename M::Value;
+  const auto kernel = march_systems<Marcher>;
+  const Index flags =
+      M::stable ? Pending::bytes_for(job.systems.inner * job.systems.outer) / sizeof(T) : 0;
+  const bool marches = !job.pending.exists() || job.pending.is_skipped != nullptr;
+  const bool starts_early = job.pending.exists();
+  if (M::stable && job.launches) {
+    if (!job.pending.exists()) {
+      job.pending = Pending::in(job.workspace);
+      job.pending.is_skipped = nullptr;
+      fill_bytes(job.pending.has_any, 0, sizeof *job.pending.has_any, job.stream);
+    }
+    job.workspace = static_cast<T*>(job.workspace) + flags;
+  }
+  const Marcher march(job.systems, job.workspace, job.pending);
+  Grid grid = march.grid();
+  grid.starts_early = starts_early;
+  if (job.launches && marches) launch(kernel, grid, job.stream, march, job.systems.zero_pivot);
+  job.pending.is_skipped = nullptr;
+  return flags + std::max(march.workspace_values(), M::stable ? run_tree<M>(job) : 0);
+}
+
+template <class M>
+Index run_kind(const BandedJob& job) {
+  using Each = typename M::Unshared;
+  if constexpr (sizes_of<Each>.march_rows > 0 && !M::checked) {
+    using Marcher = March<Each, sizes_of<Each>.march_rows, sizes_of<Each>.staged_panels>;
+    const Rows<Each> rows(job.systems);
+    const Capacity capacity = capacity_for(march_systems<Marcher>);
+    const Tuning tuning = tuning_of<M>(capacity, rows.interleaved(), job.on_trial);
+    const bool are_many =
+        tuning.march_from_systems > 0 && rows.systems() >= tuning.march_from_systems;
+    if ((are_many || rows.n() <= tuning.march_up_to_rows) &&
+        Marcher(job.systems, nullptr, {}).grid().shared_bytes <= capacity.shared_bytes) {
+      return run_march<M, Marcher>(job);
+    }
+  }
+  return run_tree<M>(job);
 }
 
 /// Whether the job takes a method that factors once for many systems. A periodic one never does.
 inline bool shares_matrix(const BandedJob& job) {
-  return !job.periodic && job.systems.matrix.inner == 0 && job.systems.inner > 1;
+  return !job.is_periodic() && job.systems.matrix.inner == 0 && job.systems.inner > 1;
 }
 
-template <class T, int Width, bool Stable>
+template <class T, int Width, Pivoting Choice>
 Index run_method(const BandedJob& job) {
-  using Each = Method<T, Width, Stable>;
+  using Each = Method<T, Width, Choice>;
   const NarrowSystems& systems = job.systems;
-  if (job.periodic)
+  if (job.is_periodic())
     return sizeof(T) * run_level<Each>(RowLeaves<Each, sizes_of<Each>.rows, true>(systems), job, 0);
   return sizeof(T) *
-         (shares_matrix(job) ? run_kind<Method<T, Width, Stable, true>>(job) : run_kind<Each>(job));
-}
-
-/// Solves the systems that need no pivoting, and leaves the job with the others. It does nothing
-/// unless one pass takes them, since b must stay whole until every row of a system has been tested.
-/// Returns the bytes of workspace that it takes from the job.
-template <class M, bool Periodic>
-Index attempt_without_pivoting(BandedJob& job) {
-  using Leaves = RowLeaves<M, sizes_of<M>.rows, Periodic>;
-  const Leaves leaves(job.systems);
-  const Capacity capacity = capacity_for(kernel_for<M, Leaves>());
-  constexpr Index threads_to_repay_a_launch = 2048;  // For each processor.
-  if (leaves.parts() * leaves.systems() < threads_to_repay_a_launch * capacity.processors ||
-      !fit_tiling<M>(leaves, tuning_of_level<M>(leaves, job, capacity), capacity).is_whole) {
-    return 0;
-  }
-  const Index bytes = divide_up(leaves.systems() * Index{sizeof *job.pending}, 256) * 256;
-  if (job.launches) {
-    job.pending = static_cast<int32_t*>(job.workspace);
-    job.workspace = static_cast<char*>(job.workspace) + bytes;
-    run_level<M>(leaves, job, 0);
-  }
-  return bytes;
+         (shares_matrix(job) ? run_kind<Method<T, Width, Choice, true>>(job) : run_kind<Each>(job));
 }
 
 template <class T, int Width>
-Index run_width(BandedJob job) {
-  if (!job.systems.stable) return run_method<T, Width, false>(job);
-  using Checked = Method<T, Width, false, false, true>;
-  Index bytes = 0;
-  if (job.tries_without_pivoting && !shares_matrix(job)) {
-    bytes = job.periodic ? attempt_without_pivoting<Checked, true>(job)
-                         : attempt_without_pivoting<Checked, false>(job);
-  }
-  return bytes + run_method<T, Width, true>(job);
+Index run_width(const BandedJob& job) {
+  if (job.pivoting == Pivoting::never) return run_method<T, Width, Pivoting::never>(job);
+  if (job.pivoting == Pivoting::checked) return run_method<T, Width, Pivoting::checked>(job);
+  return run_method<T, Width, Pivoting::always>(job);
 }
 
 template <class T>
 Index run_banded(const BandedJob& job) {
-  return job.systems.diagonal_count == 3 ? run_width<T, 1>(job) : run_width<T, 2>(job);
+  return job.systems.lower == 1 ? run_width<T, 1>(job) : run_width<T, 2>(job);
 }
 
 }  // namespace solverbench::kernels

@@ -19,7 +19,7 @@ __global__ void probe_dominance(const Rows<M> rows, Guess* guess) {
   const Index system = rows.bundles() * threadIdx.x / probe_threads;
   const Index row = M::width + threadIdx.x * Index{2654435761} % (rows.n() - M::seam);
   const auto at = rows.moved(rows.first_row_of(system), row);
-  decltype(magnitude(typename M::Value{})) others = 0;
+  RealOf<typename M::Value> others = 0;
 #pragma unroll
   for (int k = 0; k < rows.diagonals; ++k) {
     if (k != M::width) others += magnitude(*rows.input(at, k));

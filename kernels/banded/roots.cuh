@@ -18,14 +18,34 @@ struct Step {
   Tiling tiling;
   Lookahead ahead;
   NodeArray<M> above;
-  std::int32_t* zero_pivot;
-  Mailboxes<M> mail;      ///< Only for a first pass that tries the shortcut.
-  const int* finished;    ///< Null, the flags of such a pass for the launches after it, or a guess.
-  std::int32_t* pending;  ///< As in `BandedJob`.
+  NarrowSystems systems;
+  Mailboxes<M> mail;    ///< Only for a first pass that tries the shortcut.
+  const int* finished;  ///< Null, the flags of such a pass for the launches after it, or a guess.
+  Pending pending;
 
+  __device__ unsigned blocks() const { return static_cast<unsigned>(tiling.tiles * tiling.groups); }
   /// Backwards in the second pass, which so begins with what the first left in the cache.
-  __device__ unsigned block() const {
-    return pass == Pass::expand ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+  __device__ unsigned block(unsigned turn = blockIdx.x) const {
+    return pass == Pass::expand ? blocks() - 1 - turn : turn;
+  }
+
+  /// The first call of a kernel. Returns whether the launches before it have left it any work.
+  __device__ __forceinline__ bool begin() const {
+    if (!M::stable && !M::checked) return true;
+    let_next_launch_start();
+    wait_for_earlier_launch();
+    return M::stable ? !pending.holds_none() : !pending.was_skipped();
+  }
+
+  /// Whether this launch must leave a system alone. In place, x is still another method's b.
+  __device__ __forceinline__ bool spares(Index system) const {
+    if (M::stable) return !pending.holds(system);
+    return M::checked && pass == Pass::expand && pending.flags[system] != 0;
+  }
+
+  __device__ __forceinline__ void report(Index system, int finding) const {
+    if (M::checked) pending.record(system, finding != SOLVERBENCH_SOUND);
+    if (systems.zero_pivot != nullptr) systems.zero_pivot[system] = finding;
   }
 };
 
@@ -42,7 +62,7 @@ __device__ __forceinline__ Tree<M> gather_cluster(const Tree<M>& tree, int tiles
     const Node<M> copy = top.at(tree.system(), tile);
     OnlySides ? copy.store_sides(equations) : copy.store(equations);
   }
-  arrive_in_cluster();
+  if (!M::stable) arrive_in_cluster();
   return top;
 }
 
@@ -61,6 +81,7 @@ __device__ __forceinline__ void close_roots(const Tiling& tiling, const Place& p
   }
   if (top.holds_root()) solve(top);
   if (tiles == 1) return;
+  if (M::stable) arrive_in_cluster();  // Its roots may have read b, which another block overwrites.
   top.expand_from_roots();
   wait_for_arrivals();  // Until then, another block may still be reading this one's roots.
   if (!tree.holds_root()) return;
@@ -77,20 +98,29 @@ __device__ Index system_in_tree(const Leaves& leaves, const Tiling& tiling, cons
   return leaves.system_of((place.group << tiling.log_systems) + tree.system(), turn);
 }
 
-template <class M, class Leaves>
-__device__ __forceinline__ void solve_roots(const Leaves& leaves, const Step<M>& step,
-                                            const Place& place, const Tree<M>& tree) {
-  close_roots<false>(step.tiling, place, tree, [&](const Tree<M>& top) {
-    const int finding = top.solve_root();
-    if constexpr (M::checked) top.mark_unsolved(finding != SOLVERBENCH_SOUND);
-    const bool reports = (M::checked || step.zero_pivot != nullptr) && place.tile == 0;
-    for (Index turn = 0; reports && turn < leaves.turns(); ++turn) {
-      const Index system = system_in_tree(leaves, step.tiling, place, tree, turn);
-      if (system < 0 || (M::stable && is_solved_already(step.pending, system))) continue;
-      if (M::checked) step.pending[system] = finding != SOLVERBENCH_SOUND ? 1 : 0;
-      if (step.zero_pivot != nullptr) step.zero_pivot[system] = finding;
+/// Once the root of a system, or of −1, is solved for its own right-hand side.
+template <class M>
+__device__ __forceinline__ void judge_root(const Step<M>& step, const Place& place,
+                                           const Tree<M>& top, Index system) {
+  if (system < 0 || step.spares(system)) return;
+  int finding = top.finding(top.system());
+  if constexpr (M::stable) {
+    if (finding == SOLVERBENCH_ZERO_PIVOT ||
+        has_no_solution<typename M::Value>(step.systems, system, top.null_term())) {
+      finding = SOLVERBENCH_ZERO_PIVOT;
+      top.spoil_root();
     }
-  });
+  }
+  if (place.tile == 0) step.report(system, finding);
+}
+
+/// Whether a checked method that takes one pass has failed on a thread's system.
+template <class M>
+__device__ __forceinline__ bool is_left_pending(const Step<M>& step, const Place& place,
+                                                const Tree<M>& tree) {
+  if (!M::checked || step.pass != Pass::whole || !place.is_active) return false;
+  const auto tiles = static_cast<int>(step.tiling.tiles);
+  return (tiles > 1 ? tree.next(tiles) : tree).finding(place.system) != SOLVERBENCH_SOUND;
 }
 
 /// The first pass hands a root up to the workspace, and the second takes its two seams from there.

@@ -43,14 +43,26 @@ class RowLeaves : public Rows<M> {
     int staged_first;  ///< Where that lies in a staged array.
 
     __device__ int interior() const { return count - M::seam; }
+    /// A system with no rows is neither read nor written.
+    __device__ bool is_empty() const { return rows <= 0; }
+    __device__ void clear() { rows = 0; }
     __device__ bool has_row(int i) const {
       return i < (Periodic ? min(rows - first, count) : rows - first);
     }
   };
 
+  template <class Number>
+  struct Run {
+    Number first, count;
+  };
+
+  __device__ __forceinline__ Run<Index> rows_of_tile(const Tiling& tiling, Index tile) const {
+    return cut<Index>(tile, tiling.parts * Count, this->n());
+  }
+
   __device__ __forceinline__ Span locate(const Tiling& tiling, const Place& place) const {
     const Index bundle = place.bundle(tiling);
-    const Run<Index> tile = cut<Index>(place.tile, tiling.parts * Count, this->n());
+    const Run<Index> tile = rows_of_tile(tiling, place.tile);
     const auto tile_rows = static_cast<int>(tile.count);
     const Run<int> own = cut(place.part, Count, tile_rows);
     // Interleaved rows are nobody else's concern, and go by thread to lie in different banks.
@@ -197,11 +209,6 @@ class RowLeaves : public Rows<M> {
   }
 
  private:
-  template <class Number>
-  struct Run {
-    Number first, count;
-  };
-
   /// One of the runs of `length` rows that `total` are cut into. Rows of the identity would break
   /// the ring of a periodic system, so its last run stays short. It needs a seam of rows, and takes
   /// those that it lacks from the run before.

@@ -6,11 +6,6 @@
 
 namespace solverbench::kernels {
 
-/// By a checked method, which left the flags of `BandedJob::pending`.
-__device__ inline bool is_solved_already(const std::int32_t* pending, Index system) {
-  return pending != nullptr && pending[system] == 0;
-}
-
 /// A bundle is the systems that one thread solves in turn: one, unless they share their matrix.
 template <class M>
 class Rows {

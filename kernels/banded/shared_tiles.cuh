@@ -10,11 +10,15 @@ namespace solverbench::kernels {
 /// The bounds are as for `solve_tiles`.
 template <class M, class Leaves, int MostThreads>
 __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
-    solve_shared_tiles(const Leaves leaves, const Step<M> step) {
+    solve_shared_tiles(const Leaves leaves, const __grid_constant__ Step<M> step) {
+  if (!step.begin()) return;
   using Span = typename Leaves::Span;
   const Tiling& tiling = step.tiling;
   const Place place(tiling, step.block());
-  const Span first = leaves.locate(tiling, place);
+  Span first = leaves.locate(tiling, place);
+  // The systems of a bundle have one matrix, and so are all pending or none is.
+  if (!first.is_empty() && step.spares(leaves.system_of(place.bundle(tiling), 0))) first.clear();
+  if (M::stable && __syncthreads_and(first.is_empty())) return;
   const Tree<M> tree(computed_now(shared_memory<typename M::Value>() + leaves.tree_start(tiling)),
                      tiling.parts, tiling.log_systems, tiling.log_columns);
   const bool has_last = leaves.system_of(place.bundle(tiling), leaves.turns() - 1) >= 0;
@@ -30,10 +34,17 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
   leaves.load(leaf, tiling, place, first);
   for_each_column(0, request);
   const auto scales = leaves.scales_of(leaf);
+  if (tiling.parts == 1 && place.is_active)
+    tree.template keep_root_sizes<false>(leaf, place.system);
   leaf.condense();
   if (place.is_active) tree.at(place.system, place.part).store(leaf);
   tree.merge_to_roots();
-  if (step.pass == Pass::whole) solve_roots(leaves, step, place, tree);
+  if (step.pass == Pass::whole) {
+    close_roots<false>(tiling, place, tree,
+                       [&](const Tree<M>& top) { top.solve_root(step.systems.n); });
+  }
+  if (M::checked) __syncthreads();
+  if (is_left_pending(step, place, tree)) first.clear();
 
   const Tree<M> sides = tree.across_columns();
   const int columns = 1 << tiling.log_columns;
@@ -46,7 +57,11 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
     });
     sides.replay_to_roots();
     if (step.pass == Pass::whole) {
-      close_roots<true>(tiling, place, sides, [](const Tree<M>& top) { top.replay_root(); });
+      close_roots<true>(tiling, place, sides, [&](const Tree<M>& top) {
+        top.replay_root();
+        judge_root(step, place, top,
+                   system_in_tree(leaves, tiling, place, sides, turn + sides.column()));
+      });
     } else {
       exchange_root(leaves, step, place, sides, turn + sides.column());
       if (step.pass == Pass::condense) continue;

@@ -13,8 +13,8 @@ __device__ __forceinline__ bool try_shortcut(const Leaves& leaves, const Step<M>
   if constexpr (M::has_shortcut && Leaves::are_rows) {
     if (step.pass == Pass::condense) {
       const Index system = system_in_tree(leaves, step.tiling, place, tree);
-      if (step.zero_pivot != nullptr && place.tile == 0 && tree.holds_root() && system >= 0)
-        step.zero_pivot[system] = SOLVERBENCH_SOUND;
+      if (place.tile == 0 && tree.holds_root() && system >= 0)
+        step.report(system, SOLVERBENCH_SOUND);
       return settle_with_neighbours(step.mail, step.above, tree, system, place.tile,
                                     !Leaves::fills_tiles);
     }
@@ -30,20 +30,15 @@ __device__ __forceinline__ bool is_finished(const Step<M>& step) {
           (Leaves::are_rows && step.pass == Pass::expand && step.finished[1 + step.block()] != 0));
 }
 
-/// Unless told that one block is enough, the assembler answers the largest panels with the fewest
-/// registers, and the kernel runs fifty times slower.
-template <class M, class Leaves, int MostThreads>
-__global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
-    solve_tiles(const Leaves leaves, const Step<M> step) {
-  if (is_finished<Leaves>(step)) return;
+template <class M, class Leaves>
+__device__ __forceinline__ void solve_tile(const Leaves& leaves, const Step<M>& step,
+                                           unsigned turn) {
   const Tiling& tiling = step.tiling;
-  const Place place(tiling, step.block());
+  const Place place(tiling, step.block(turn));
   auto span = leaves.locate(tiling, place);
-  // A system with no rows is neither read nor written.
-  if constexpr (M::stable && Leaves::are_rows) {
-    if (span.rows > 0 && is_solved_already(step.pending, place.bundle(tiling))) span.rows = 0;
-    if (step.pending != nullptr && __syncthreads_and(span.rows <= 0)) return;
-  }
+  if (!span.is_empty() && step.spares(place.bundle(tiling))) span.clear();
+  // This barrier also ends the turn before.
+  if (M::stable && step.pending.flags != nullptr && __syncthreads_and(span.is_empty())) return;
   const Tree<M> tree(shared_memory<typename M::Value>(), span.parts, tiling.log_systems, 0);
   const bool has_leaf = place.is_active && (Leaves::fills_tiles || place.part < span.parts);
   // The leaf of a periodic system may stop short of its last unknown.
@@ -59,27 +54,41 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
   };
 
   leaves.load(leaf, tiling, place, span);
-  if (step.ahead.blocks > 0 && blockIdx.x + step.ahead.blocks < gridDim.x)
+  if (step.ahead.blocks > 0 && turn + step.ahead.blocks < step.blocks())
     leaves.prefetch(tiling, place, span, step.ahead);
+  if constexpr (Leaves::are_rows) {
+    if (tiling.parts == 1 && has_leaf) tree.template keep_root_sizes<false>(leaf, place.system);
+  }
   leaf.condense(hand_on);
   hand_on(interior);
   tree.merge_to_roots();
-  if (M::checked || step.pass == Pass::whole) {
-    solve_roots(leaves, step, place, tree);
+  if (step.pass == Pass::whole) {
+    close_roots<false>(tiling, place, tree, [&](const Tree<M>& top) {
+      top.solve_root(step.systems.n);
+      judge_root(step, place, top, system_in_tree(leaves, tiling, place, tree));
+    });
   } else if (!try_shortcut(leaves, step, place, tree)) {
     exchange_root(leaves, step, place, tree);
     if (step.pass == Pass::condense) return;
   }
   tree.expand_from_roots();
-  if constexpr (M::checked) {
-    // x may be b, which the pivoting kernel has yet to read.
-    const Tree<M> top = tiling.tiles > 1 ? tree.next(static_cast<int>(tiling.tiles)) : tree;
-    if (place.is_active && top.is_unsolved(place.system)) span.rows = 0;
-  }
+  if (is_left_pending(step, place, tree)) span.clear();
   if (has_leaf) tree.at(place.system, place.part).load_seam(leaf, 0);
   take_right_seam(interior);
   leaf.expand(take_right_seam);
   leaves.store(leaf, tiling, place, span);
+}
+
+/// Unless told that one block is enough, the assembler answers the largest panels with the fewest
+/// registers, and the kernel runs fifty times slower.
+template <class M, class Leaves, int MostThreads>
+__global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
+    solve_tiles(const Leaves leaves, const __grid_constant__ Step<M> step) {
+  if (!step.begin() || is_finished<Leaves>(step)) return;
+  unsigned turn = blockIdx.x;
+  do {
+    solve_tile(leaves, step, turn);
+  } while (M::stable && (turn += gridDim.x) < step.blocks());
 }
 
 }  // namespace solverbench::kernels

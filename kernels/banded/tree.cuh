@@ -10,6 +10,7 @@ template <class M>
 class Tree {
  public:
   using T = typename M::Value;
+  using Real = RealOf<T>;
 
   /// For 2^`log_systems` systems of `parts` nodes each. With a shared matrix, each node has room
   /// for 2^`log_columns` right-hand sides.
@@ -51,7 +52,7 @@ class Tree {
       Merge panel;
       left.load(panel, 0);
       right.load(panel, M::seam);
-      if (is_last) keep_root_sizes(panel);
+      if (is_last) keep_root_sizes<true>(panel, system());
       panel.condense();
       left.store(panel);
       right.store_pivot_rows(panel);
@@ -87,34 +88,61 @@ class Tree {
   /// After a system's last node, for its last seam.
   __device__ Node<M> end() const { return at(system(), parts_); }
 
-  /// For the root of a whole system. Its first and last seam are one, which closes a periodic
-  /// system, and changes nothing where the corners are zero. Returns what became of its pivots.
-  __device__ __forceinline__ int solve_root() const {
+  /// The last merge, or a leaf that is the whole system, may cancel a column of the root. The end
+  /// has no coefficients, and so has room for how large each was before.
+  template <bool IsMerge, class P>
+  __device__ __forceinline__ void keep_root_sizes(const P& panel, int system) const {
+#pragma unroll
+    for (int j = 0; (M::stable || M::checked) && j < M::seam; ++j) {
+      Real size = size_before_root(panel, 0, j);
+      if constexpr (IsMerge) size += size_before_root(panel, M::seam, M::seam + j);
+      at(system, parts_).field(M::seam + in_ring(j)) = one<T>() * size;
+    }
+  }
+
+  /// For the root of a whole system of n rows. Its first and last seam are one, which closes a
+  /// periodic system, and changes nothing where the corners are zero.
+  __device__ __forceinline__ void solve_root(Index n) const {
     Merge panel;
-    typename Merge::Real sizes[M::seam] = {};
+    typename Merge::LastPivots last{n};
     root().for_each_coefficient([&](int i, int j, T value) {
       const int column = M::seam + in_ring(j);
       panel.set(M::width + i, column, panel.get(M::width + i, column) + value);
-      sizes[in_ring(j)] += magnitude(value);
+      if (M::stable || j == M::width + i) last.recent[in_ring(j)] += magnitude(value);
     });
     root().load_sides(panel, M::width);
 #pragma unroll
-    for (int k = 0; k < M::seam; ++k) {
-      if (parts_ > 1) sizes[k] += magnitude(end().field(M::seam + k));
-    }
-    const int finding = panel.condense_last(sizes);
+    for (int k = 0; (M::stable || M::checked) && k < M::seam; ++k)
+      last.recent[k] += magnitude(end().field(M::seam + k));
+    root().field(finding_field) = one<T>() * static_cast<Real>(panel.condense_last(last));
+#pragma unroll
+    for (int k = 0; M::stable && k < M::seam; ++k)
+      root().field(weight_fields + k) = one<T>() * last.weight[k];
     if constexpr (M::shared) {
       end().store_pivot_rows(panel);
       end().store_factors(panel);
     }
     expand_root(panel);
-    return finding;
   }
 
-  /// After `solve_root`, in the room that the end has. All threads can read it after a barrier.
-  __device__ void mark_unsolved(bool is_so) const { end().field(M::seam) = is_so ? one<T>() : T{}; }
-  __device__ bool is_unsolved(int system) const {
-    return magnitude(at(system, parts_).field(M::seam)) != 0;
+  /// What `solve_root` found of a system's pivots. All threads can read it after a barrier.
+  __device__ int finding(int system) const {
+    return static_cast<int>(magnitude(at(system, 0).field(finding_field)));
+  }
+
+  /// The argument of `has_no_solution`, once a stable root is solved.
+  __device__ __forceinline__ Real null_term() const {
+    Real sum = 0;
+#pragma unroll
+    for (int j = 0; j < M::seam; ++j)
+      sum += magnitude(root().field(weight_fields + in_ring(j))) * magnitude(root().side(j));
+    return sum;
+  }
+
+  /// Every unknown of the system then becomes NaN.
+  __device__ __forceinline__ void spoil_root() const {
+#pragma unroll
+    for (int j = 0; j < M::seam; ++j) root().side(j) = end().side(j) = one<T>() * NAN;
   }
 
   /// For a new right-hand side, after `solve_root`.
@@ -147,6 +175,8 @@ class Tree {
 
  private:
   using Merge = Panel<M, M::seam>;
+  /// A root that is solved has no more use for its coefficients.
+  static constexpr int finding_field = M::seam, weight_fields = M::seam + 1;
 
   /// Calls `visit(left)` for this thread's share of the pairs of nodes that are `span` apart. The
   /// threads that are at work stay neighbours, so that whole warps rest.
@@ -182,14 +212,14 @@ class Tree {
       root().side(j) = end().side(j) = panel.x[M::seam + in_ring(j)];
   }
 
-  /// The last merge may cancel a column of the root, which must not pass for one that was always
-  /// zero. The end has no coefficients, and so has room for their sizes.
-  __device__ __forceinline__ void keep_root_sizes(const Merge& panel) const {
-#pragma unroll
-    for (int j = 0; j < M::seam; ++j) {
-      end().field(M::seam + in_ring(j)) =
-          one<T>() * (panel.size_of_column(j) + panel.size_of_column(2 * M::seam + j));
-    }
+  /// Of one unknown of the node that begins at a panel's row `offset`. Without pivoting the rows
+  /// are not scaled, so only the diagonal entry can be compared with a pivot.
+  template <class P>
+  __device__ __forceinline__ static Real size_before_root(const P& panel, int offset, int unknown) {
+    const int column = offset + unknown;
+    if (M::stable) return panel.size_of_column(column);
+    const bool is_own = unknown >= M::width && unknown < M::width + M::seam;
+    return is_own ? magnitude(panel.get(column - M::width, column)) : 0;
   }
 
   /// An odd size, and a gap for each row of banks, put the nodes of a level in different banks.

@@ -1,16 +1,10 @@
-// One block makes the factors in its shared memory, and then copies them out.
+// One block makes the factors in its shared memory, and then copies them out with their seal.
 #pragma once
 
-#include "kernels/factored/factors.cuh"
+#include "kernels/factored/seal.cuh"
+#include "kernels/systems/pivots.cuh"
 
 namespace solverbench::kernels {
-
-template <class T, int Width>
-struct SharedMatrix {
-  const T* diagonals[2 * Width + 1];
-  Index row_stride;
-  int n;
-};
 
 template <class T, int Width>
 class Factoring {
@@ -39,19 +33,26 @@ class Factoring {
     }
   }
 
-  __device__ void eliminate() const {
-    table_.head() = {{}, SOLVERBENCH_SOUND, {0, 0}};
+  __device__ void eliminate(int n) const {
+    table_.head() = {{}, SOLVERBENCH_SOUND, {0, 0}, 0};
+    bool is_safe = true;
     T above[Width][Width] = {};  // The last rows of U, each from its nearest entry.
     for (int row = 0; row < table_.parts() * rows; ++row) {
       T own[2 * Width + 1];
 #pragma unroll
       for (int k = 0; k <= 2 * Width; ++k) own[k] = entry(row, k - Width);
+      const Real diagonal = magnitude(own[Width]);
 #pragma unroll
       for (int k = 0; k < Width; ++k) {
+        Real size = 0;
 #pragma unroll
-        for (int j = 0; j < Width; ++j)
+        for (int j = 0; j < Width; ++j) {
           own[k + 1 + j] = less_product(own[k + 1 + j], own[k], above[k][j]);
+          size += magnitude(above[k][j]);
+        }
+        is_safe &= row >= n || magnitude(own[k]) * size <= most_growth * diagonal;
       }
+      is_safe &= magnitude(own[Width]) > half_the_digits<Real> * diagonal;
       const T inverse = invert(own[Width]);
 #pragma unroll
       for (int k = 0; k <= 2 * Width; ++k)
@@ -63,6 +64,7 @@ class Factoring {
           above[k][j] = k + 1 < Width ? above[k + 1][j] : own[Width + 1 + j];
       }
     }
+    require_safe(is_safe);
   }
 
   /// Follows a value of one through a part. It enters in the carry if `source` is below `Width`,
@@ -87,9 +89,11 @@ class Factoring {
     return grows;
   }
 
+  /// A large spike would cancel against the solution of the band.
   template <Direction To>
   __device__ void sweep_spike(int end) const {
     typename Table::Carry carry = {};
+    bool is_safe = true;
     for (int step = 0; step < table_.parts(); ++step) {
       const int number = To == down ? step : table_.parts() - 1 - step;
       const auto& part = table_.part(number);
@@ -100,8 +104,12 @@ class Factoring {
         values[i] = To == down ? spikes[i][end] * part.inverse[i] : spikes[i][end];
       part.template run<To, true>(values, carry);
 #pragma unroll
-      for (int i = 0; i < rows; ++i) spikes[i][end] = values[i];
+      for (int i = 0; i < rows; ++i) {
+        spikes[i][end] = values[i];
+        is_safe &= To == down || magnitude(values[i]) <= most_growth;
+      }
     }
+    require_safe(is_safe);
   }
 
   /// It is dominant if the matrix is. Its inverse would not do: the product with it leaves a large
@@ -113,17 +121,25 @@ class Factoring {
       for (int j = 0; j < ends; ++j) ring[i][j] = spike(row, j) + (i == j ? one<T>() : T{});
     }
     for (int k = 0; k < ends; ++k) {
+      require_safe(magnitude(ring[k][k]) > half_the_digits<Real>);
       ring[k][k] = invert(ring[k][k]);
       for (int i = k + 1; i < ends; ++i) {
         ring[i][k] = ring[i][k] * ring[k][k];
-        for (int j = k + 1; j < ends; ++j)
+        for (int j = k + 1; j < ends; ++j) {
+          require_safe(magnitude(ring[i][k] * ring[k][j]) <= most_growth);
           ring[i][j] = less_product(ring[i][j], ring[i][k], ring[k][j]);
+        }
       }
     }
   }
 
  private:
+  using Real = RealOf<T>;
   static constexpr int rows = Table::rows, ends = Table::ends;
+
+  __device__ void require_safe(bool is_so) const {
+    if (!is_so) atomicExch(&table_.head().needs_pivoting, 1);
+  }
 
   __device__ T& entry(unsigned row, int offset) const {
     auto& part = table_.part(row / rows);
@@ -137,7 +153,10 @@ class Factoring {
 
   __device__ T invert(T pivot) const {
     const T inverse = reciprocal(pivot);
-    if (!is_finite(pivot * inverse)) table_.head().finding = SOLVERBENCH_ZERO_PIVOT;
+    if (!is_finite(pivot * inverse)) {
+      table_.head().finding = SOLVERBENCH_ZERO_PIVOT;
+      require_safe(false);
+    }
     return inverse;
   }
 
@@ -145,14 +164,15 @@ class Factoring {
 };
 
 template <class T, int Width>
-__global__ void factor_matrix(const SharedMatrix<T, Width> matrix, const Factors<T, Width> out) {
+__device__ __forceinline__ void make_factors(const SharedMatrix<T, Width>& matrix,
+                                             const Factors<T, Width>& out) {
   const Factors<T, Width> table = out.in_shared_memory();
   const Factoring<T, Width> factoring(table);
   const int thread = threadIdx.x;
   for (int row = thread; row < table.parts() * table.rows; row += blockDim.x)
     factoring.load_row(matrix, row);
   __syncthreads();
-  if (thread == 0) factoring.eliminate();
+  if (thread == 0) factoring.eliminate(matrix.n);
   __syncthreads();
   constexpr int sources = Width + Factors<T, Width>::rows;
   for (int k = thread; k < table.parts() * sources; k += blockDim.x) {
@@ -170,6 +190,25 @@ __global__ void factor_matrix(const SharedMatrix<T, Width> matrix, const Factors
   if (table.is_periodic() && thread == 0) factoring.factor_ring();
   __syncthreads();
   for (int k = thread; k < table.words(); k += blockDim.x) out.word(k) = table.word(k);
+  const Seal seal = seal_of(matrix, table);
+  if (thread == 0) out.seal() = seal;
+}
+
+/// Before a solve, it keeps the factors if their seal shows that they are this matrix's, and whole.
+/// If the solve may pivot, `pending` learns whether it must.
+template <class T, int Width>
+__global__ void factor_matrix(const SharedMatrix<T, Width> matrix, const Factors<T, Width> out,
+                              bool may_keep, const Pending pending) {
+  let_next_launch_start();
+  bool keeps = false;
+  if (may_keep) {
+    const Seal found = out.seal();
+    keeps = seal_of(matrix, out) == found;
+  }
+  if (!keeps) make_factors(matrix, out);
+  const Factors<T, Width> table = keeps ? out : out.in_shared_memory();
+  if (threadIdx.x == 0 && pending.is_skipped != nullptr)
+    pending.announce(table.head().needs_pivoting != 0);
 }
 
 }  // namespace solverbench::kernels

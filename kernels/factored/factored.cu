@@ -1,4 +1,4 @@
-// Which systems keep their factors, and the two launches for those that do.
+// Which systems keep their factors, and the launches for those that do.
 #include "kernels/factored/factor.cuh"
 #include "kernels/factored/sweep.cuh"
 
@@ -38,22 +38,31 @@ Index run_factored(const Job& job, bool solves) {
                     job.is_periodic());
   const int log_lines = choose_log_lines(job, table);
   if (log_lines < 0) return 0;
-  const Index bytes = table.words() * sizeof(typename Table::Word);
-  if (job.launches && solves) {
-    const LineSweep<T, Width> sweep(in, table, log_lines);
-    launch(sweep_lines<T, Width>, sweep.grid(), job.stream, sweep);
-  } else if (job.launches) {
+  const bool may_pivot = job.pivoting == Pivoting::checked;
+  const Index table_bytes = divide_up(table.bytes() + Job::alignment, 256) * 256;
+  const Index bytes = table_bytes + (may_pivot ? Pending::bytes_for(job.count()) : 0);
+  Job stable = job.after(bytes);
+  stable.pivoting = Pivoting::always;
+  if (job.launches) {
+    if (may_pivot) stable.pending = Pending::in(job.after(table_bytes).workspace);
     SharedMatrix<T, Width> matrix{{}, in.matrix.row, static_cast<int>(in.n)};
     for (int k = 0; k <= 2 * Width; ++k)
       matrix.diagonals[k] = static_cast<const T*>(in.diagonals[k]);
-    launch(factor_matrix<T, Width>, {1, 256, bytes}, job.stream, matrix, table);
+    launch(factor_matrix<T, Width>, {1, 256, table.bytes()}, job.stream, matrix, table, solves,
+           stable.pending);
   }
-  return bytes + Job::alignment;
+  if (job.launches && solves) {
+    const LineSweep<T, Width> sweep(in, table, log_lines);
+    launch(sweep_lines<T, Width>, sweep.grid(), job.stream, sweep, may_pivot);
+  }
+  return bytes + (solves && may_pivot ? solve(stable) : 0);
 }
 
 Index run_factored(const Job& job, bool solves) {
   const solverbench_systems& in = job.systems;
-  if (!job.is_narrow() || job.pivots() || in.matrix.inner != 0 || in.matrix.outer != 0) return 0;
+  if (!job.is_narrow() || job.pivoting == Pivoting::always || in.matrix.inner != 0 ||
+      in.matrix.outer != 0)
+    return 0;
   Index bytes = 0;
   with_type(in.type, [&](auto value) {
     using T = decltype(value);

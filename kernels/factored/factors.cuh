@@ -14,6 +14,14 @@ namespace solverbench::kernels {
 
 enum Direction { down, up };
 
+struct alignas(16) Seal {
+  unsigned low, high;
+
+  __device__ bool operator==(const Seal& other) const {
+    return low == other.low && high == other.high;
+  }
+};
+
 template <class T, int Width>
 class Factors {
  public:
@@ -27,6 +35,7 @@ class Factors {
     /// By direction: whether some part enlarges what passes through it. A carry from `transfer`
     /// then differs too much from the value that it stands for, and would leave a large residual.
     std::int32_t amplifies[2];
+    std::int32_t needs_pivoting;  ///< The factors grew, or the matrix may be singular.
   };
 
   struct alignas(16) Part {
@@ -68,6 +77,9 @@ class Factors {
            sizeof(Word);
   }
   __device__ Word& word(int number) const { return static_cast<Word*>(memory_)[number]; }
+  /// It follows the words.
+  __device__ Seal& seal() const { return reinterpret_cast<Seal&>(word(words())); }
+  Index bytes() const { return words() * sizeof(Word) + sizeof(Seal); }
   __device__ Factors in_shared_memory() const { return {shared_memory<Word>(), parts_, periodic_}; }
 
   __device__ Head& head() const { return *static_cast<Head*>(memory_); }

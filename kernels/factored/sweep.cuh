@@ -31,10 +31,12 @@ class LineSweep {
     const int values = (staging_start() + (is_staged() ? pitch() : 0)) << log_lines_;
     return {divide_up(count_, lines()),
             static_cast<int>(divide_up(factors_.parts() << log_lines_, warp_size)) * warp_size,
-            static_cast<Index>(factors_.words() * sizeof(Word) + values * sizeof(T))};
+            static_cast<Index>(factors_.words() * sizeof(Word) + values * sizeof(T)), 1, true};
   }
 
-  __device__ __forceinline__ void solve() const {
+  /// If it `yields`, it leaves a matrix that needs pivoting to the launches after it.
+  __device__ __forceinline__ void solve(bool yields) const {
+    let_next_launch_start();
     const Table table = factors_.in_shared_memory();
     const bool has_part = part() < table.parts();
     const bool exists = has_part && line() < count_;
@@ -51,10 +53,13 @@ class LineSweep {
         if (i < left) values[i] = *from;
       }
     }
+    // The launch before checks the factors, and does not touch b.
+    wait_for_earlier_launch();
     for (int k = threadIdx.x; k < table.words(); k += blockDim.x)
       start_copy(&table.word(k), &factors_.word(k), true);
     if (has_part) prefetch();
     finish_copies();
+    if (yields && table.head().needs_pivoting != 0) return;
     if (is_staged()) {
 #pragma unroll
       for (int i = 0; i < rows; ++i) {
@@ -227,8 +232,8 @@ class LineSweep {
 
 template <class T, int Width>
 __global__ void __launch_bounds__(LineSweep<T, Width>::most_threads)
-    sweep_lines(const LineSweep<T, Width> sweep) {
-  sweep.solve();
+    sweep_lines(const LineSweep<T, Width> sweep, bool yields) {
+  sweep.solve(yields);
 }
 
 }  // namespace solverbench::kernels

@@ -39,6 +39,9 @@ Job checked_job(const solverbench_systems* given) {
                    "options: it must be a sum of solverbench_option values");
   require_argument((systems.options & either_way) != either_way,
                    "options: it asks both for pivoting and for none; choose one");
+  job.pivoting = (systems.options & either_way) == 0                  ? Pivoting::checked
+                 : (systems.options & SOLVERBENCH_WITH_PIVOTING) != 0 ? Pivoting::always
+                                                                      : Pivoting::never;
   require_argument(
       job.is_narrow() || !job.is_periodic(),
       "options: corners need three or five diagonals, with the main one in the middle");
@@ -63,8 +66,6 @@ Job checked_job(const solverbench_systems* given) {
 }
 
 using Method = Index (*)(const Job&);
-
-Index solve(const Job& job) { return job.is_narrow() ? solve_narrow(job) : solve_wide(job); }
 
 Index solve_after_factoring(const Job& job) {
   const Index bytes = solve_factored(job);
@@ -96,7 +97,7 @@ void run(Method method, const solverbench_systems* given, void* workspace, size_
                     "x: it is null, or not aligned to the size of an element");
     require_separate_unknowns(systems, sizeof value);
   });
-  method({systems, true, needed == 0 ? nullptr : workspace, stream});
+  method({systems, job.pivoting, true, needed == 0 ? nullptr : workspace, stream});
 }
 
 }  // namespace
@@ -108,13 +109,21 @@ int solverbench_systems_workspace(const solverbench_systems* systems, size_t* by
   return status_of([&] {
     require_argument(bytes != nullptr, "bytes: it is null");
     const Job job = checked_job(systems);
-    *bytes = std::max(bytes_for(solve, job), bytes_for(factor_shared, job));
+    *bytes = std::max(bytes_for(solve, job), bytes_for(solve_factored, job));
   });
 }
 
 int solverbench_systems_solve(const solverbench_systems* systems, void* workspace, size_t bytes,
                               void* stream) {
   return status_of([&] { run(solve, systems, workspace, bytes, stream); });
+}
+
+int solverbench_systems_solve_allocating(const solverbench_systems* systems, void* stream) {
+  return status_of([&] {
+    const size_t bytes = bytes_for(solve, checked_job(systems));
+    const auto workspace = bytes == 0 ? nullptr : allocate_in_order(bytes, stream);
+    run(solve, systems, workspace.get(), bytes, stream);
+  });
 }
 
 int solverbench_systems_factor(const solverbench_systems* systems, void* workspace, size_t bytes,

@@ -3,18 +3,29 @@
 
 #include <solverbench/kernels.h>
 
-#include "kernels/hardware.cuh"
+#include "kernels/systems/pending.cuh"
 
 namespace solverbench::kernels {
+
+/// A `checked` method does not pivot, and leaves pending each system that needs it.
+enum class Pivoting { never, checked, always };
 
 /// Of systems that have been checked, and are not empty.
 struct Job {
   solverbench_systems systems;
+  Pivoting pivoting;
   bool launches;  ///< If not, the job only adds up its workspace.
   void* workspace;
   void* stream;
+  Pending pending;  ///< A method that always pivots takes only these.
 
-  bool pivots() const { return (systems.options & SOLVERBENCH_WITHOUT_PIVOTING) == 0; }
+  /// With the workspace that lies past its first bytes.
+  Job after(Index bytes) const {
+    Job rest = *this;
+    if (launches) rest.workspace = static_cast<char*>(workspace) + bytes;
+    return rest;
+  }
+
   bool is_periodic() const { return (systems.options & SOLVERBENCH_WITH_CORNERS) != 0; }
   bool is_narrow() const {
     return systems.lower == systems.upper && (systems.lower == 1 || systems.lower == 2);
@@ -37,6 +48,7 @@ __device__ inline Index start_of(Index system, Index inner, const solverbench_st
 }
 
 // Each returns the bytes of workspace that it uses.
+Index solve(const Job& job);
 Index solve_narrow(const Job& job);
 Index solve_wide(const Job& job);
 /// These two do nothing, and return 0, for systems whose factors are not kept.

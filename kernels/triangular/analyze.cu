@@ -149,6 +149,10 @@ int solverbench_triangle_inspect(const solverbench_analysis* analysis,
     require_argument(analysis != nullptr && facts != nullptr, "analysis, facts: one is null");
     Tally tally{};
     download(&tally, analysis->schedule.tally, sizeof tally, stream);
+    if (tally.gave_up != 0)
+      throw Failure{timed_out,
+                    "a solve waited too long for an unknown, and its x holds NaN; call "
+                    "solverbench_triangle_update, and solve again on a GPU that is less busy"};
     *facts = {tally.levels, tally.ignored, static_cast<int>(tally.missing_diagonal),
               static_cast<int>(tally.zero_diagonal)};
   });

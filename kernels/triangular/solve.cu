@@ -14,6 +14,7 @@ void update(const solverbench_analysis& analysis, const T* values, void* stream)
   const bool conjugates = analysis.triangle.operation == 2;
   fill_bytes(&out.tally->zero_diagonal, 0xFF, sizeof(unsigned), stream);
   for_each_item(out.lanes * out.depth, stream, [=] __device__(Index slot) {
+    if (slot == 0) out.tally->gave_up = 0;
     const auto value_at = [&](int entry) {
       return entry == none ? T{} : conjugates ? conjugate(values[entry]) : values[entry];
     };

@@ -175,9 +175,8 @@ class Sweep {
   }
 
   /// A warp watches only the latest of its missing unknowns and their neighbours, or the polls of
-  /// all that are early would crowd out the work. A wait that runs out, after seconds, leaves NaN.
+  /// all that are early would crowd out the work. A wait that runs out leaves NaN, and a mark.
   __device__ __forceinline__ void wait_for_other_chunks(Entries& entries) const {
-    constexpr int most_polls = 1 << 25;
     constexpr int neighbours =
         Columns == 1 ? triangle_tuning.watched_places : triangle_tuning.watched_in_group;
     int missing[Depth];
@@ -185,7 +184,7 @@ class Sweep {
     for (int k = 0; k < Depth; ++k)
       missing[k] = entries.needs.at[k] < chunk_.first_place ? entries.needs.at[k] : none;
 #pragma unroll 1
-    for (int polls = 0, first = 0; polls < most_polls; ++polls) {
+    for (int polls = 0, first = 0; polls < polls_for_unknown; ++polls) {
 #pragma unroll
       for (int k = 0; k < Depth; ++k) {
         if (missing[k] >= first)
@@ -198,20 +197,21 @@ class Sweep {
         latest = max(latest, missing[k]);
       }
       latest = largest_in_warp(latest);
-      if (latest == none) break;
+      if (latest == none) return;
       first = latest < first ? 0 : max(0, latest - neighbours);
     }
+    in_.tally->gave_up = 1;
   }
 
   /// Polls slow the warp that is at work, so one that is early watches a single gate: the unknown
   /// `lead` places before its latest. Pauses make sure that no warp starves.
   __device__ __forceinline__ void wait_for_own_chunk(Entries& entries, int lead) const {
-    constexpr int most_rounds = 1 << 21, gate_polls = 256, close_polls = 24;
+    constexpr int gate_polls = 256, close_polls = 24;
     const Unknown* places[Depth];
 #pragma unroll
     for (int k = 0; k < Depth; ++k) places[k] = computed_now(own(entries.needs.at[k]));
 #pragma unroll 1
-    for (int round = 0; round < most_rounds; ++round) {
+    for (int round = 0; round < polls_for_unknown / 16; ++round) {
       int latest = none;
 #pragma unroll
       for (int k = 0; k < Depth; ++k)
@@ -236,6 +236,7 @@ class Sweep {
       }
       __nanosleep(20);
     }
+    in_.tally->gave_up = 1;
   }
 
   const Schedule& in_;

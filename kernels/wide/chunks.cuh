@@ -15,6 +15,7 @@ class Chunks {
 
   Chunks(const Job& job, int warps, int log_rows)
       : in_(job.systems),
+        pending_(job.pending),
         systems_(warps * W::teams),
         log_rows_(log_rows),
         kept_words_(W::words_for(1 + in_.upper + (W::stable ? in_.lower : 0))),
@@ -23,7 +24,8 @@ class Chunks {
 
   Grid grid() const {
     return {divide_up(in_.inner * in_.outer, systems_), systems_ / W::teams * warp_size,
-            static_cast<Index>(systems_ * (sizeof(Start) + (rows() + 1) * sizeof(Slot)))};
+            static_cast<Index>(systems_ * (sizeof(Start) + (rows() + 1) * sizeof(Slot))), 1,
+            pending_.exists()};
   }
 
   /// The last chunk never leaves shared memory.
@@ -32,21 +34,32 @@ class Chunks {
   }
 
   __device__ __forceinline__ void solve() const {
-    if (const int system = threadIdx.x; system < present()) {
-      report(system, SOLVERBENCH_SOUND);
-      starts()[system] = {start_of(first_system() + system, in_.inner, in_.matrix),
-                          start_of(first_system() + system, in_.inner, in_.vectors)};
+    let_next_launch_start();
+    wait_for_earlier_launch();
+    if (W::stable ? pending_.holds_none() : pending_.was_skipped()) return;
+    const int own = threadIdx.x;
+    const Index system = first_system() + own;
+    const bool is_wanted = own < present() && (!W::stable || pending_.holds(system));
+    if (own < present()) {
+      starts()[own] = {start_of(system, in_.inner, in_.matrix),
+                       start_of(system, in_.inner, in_.vectors), 0, SOLVERBENCH_SOUND, is_wanted};
     }
+    if (__syncthreads_and(!is_wanted)) return;
     eliminate();
+    if (is_wanted) judge(own);
     substitute();
   }
 
  private:
+  using Real = RealOf<T>;
   using Word = typename W::Word;
   using Slot = typename W::Slot;
 
   struct alignas(16) Start {
     Index matrix, vectors;
+    Real weight;  ///< Of a last pivot that cancelled.
+    int finding;
+    bool is_stored;  ///< In place, x may still be another method's b.
   };
 
   __host__ __device__ int rows() const { return 1 << log_rows_; }
@@ -62,6 +75,9 @@ class Chunks {
   }
   __device__ int steps_in(Index chunk) const {
     return static_cast<int>(min(Index{rows()}, in_.n + in_.lower - (chunk << log_rows_)));
+  }
+  __device__ Slot* last_slot_of(int system) const {
+    return slots_of(system) + steps_in(chunks_ - 1) - 1;
   }
 
   /// Calls `visit(system, step, the slot of its row of U, that row in the workspace)`. Neighbouring
@@ -81,7 +97,7 @@ class Chunks {
   }
 
   __device__ void report(int system, int finding) const {
-    if (in_.zero_pivot != nullptr) in_.zero_pivot[first_system() + system] = finding;
+    if (finding != SOLVERBENCH_SOUND) atomicExch(&starts()[system].finding, finding);
   }
 
   /// What lies outside the matrix becomes zero.
@@ -104,7 +120,7 @@ class Chunks {
   __device__ __forceinline__ void eliminate() const {
     const int own = threadIdx.x / warp_size * W::teams + W::team();
     Elimination<W> elimination(in_.lower, own < present());
-    for (Index chunk = 0; chunk < chunks_; ++chunk) {
+    for (Index chunk = 0;; ++chunk) {
       __syncthreads();
       for_each_step(chunk, [&](int system, Index step, Slot* slot, Word* /*kept*/) {
         request_row(starts()[system], step, slot[1]);
@@ -117,23 +133,47 @@ class Chunks {
         __syncthreads();
       }
       Slot* slot = slots_of(own);
+      const bool is_last = chunk + 1 == chunks_;
 #pragma unroll 1
-      for (int left = steps_in(chunk); left > 0; --left, ++slot) elimination.step(slot[1], *slot);
+      for (int left = steps_in(chunk) - (is_last ? 1 : 0); left > 0; --left, ++slot)
+        elimination.step(slot[1], *slot);
+      if (is_last) break;
       __syncthreads();
-      keep(chunk);
+      keep<false>(chunk);
     }
+    if (W::stable || W::checked) report(own, elimination.settle(in_.n, starts()[own].weight));
+    Slot* const last = last_slot_of(own);
+    elimination.step(last[1], *last);
+    __syncthreads();
+    keep<true>(chunks_ - 1);
     __syncthreads();
   }
 
+  template <bool Stays>
   __device__ __forceinline__ void keep(Index chunk) const {
-    const bool stays = chunk + 1 == chunks_;
     for_each_step(chunk, [&](int system, Index step, Slot* slot, Word* kept) {
       const bool is_sound = scale_row<W>(*slot, [&](int w, const Word& word) {
-        if (stays) slot->word[w] = word;
-        if (!stays && w < kept_words_) kept[w * slots()] = word;
+        if (Stays) slot->word[w] = word;
+        if (!Stays && w < kept_words_) kept[w * slots()] = word;
       });
       if (!is_sound && step < in_.n + in_.lower) report(system, SOLVERBENCH_ZERO_PIVOT);
     });
+  }
+
+  /// After the elimination, which leaves the last unknown in the last step's slot.
+  __device__ __forceinline__ void judge(int own) const {
+    const Index system = first_system() + own;
+    Start& start = starts()[own];
+    T& last = last_slot_of(own)->value(0);
+    if (W::stable && has_no_solution<T>(in_, system, start.weight * magnitude(last))) {
+      start.finding = SOLVERBENCH_ZERO_PIVOT;
+      last = one<T>() * NAN;
+    }
+    if (in_.zero_pivot != nullptr) in_.zero_pivot[system] = start.finding;
+    if constexpr (W::checked) {
+      start.is_stored = start.finding == SOLVERBENCH_SOUND;
+      pending_.record(system, !start.is_stored);
+    }
   }
 
   __device__ __forceinline__ void substitute() const {
@@ -147,7 +187,8 @@ class Chunks {
       }
       __syncthreads();
       for_each_step(chunk, [&](int system, Index step, Slot* slot, Word* /*kept*/) {
-        if (const Index row = step - in_.lower; row >= 0 && row < in_.n)
+        if (const Index row = step - in_.lower;
+            row >= 0 && row < in_.n && starts()[system].is_stored)
           static_cast<T*>(in_.x)[starts()[system].vectors + row * in_.vectors.row] = slot->value(0);
       });
       if (chunk == 0) break;
@@ -162,6 +203,7 @@ class Chunks {
   }
 
   solverbench_systems in_;
+  Pending pending_;
   int systems_, log_rows_;
   int kept_words_;  // Beyond these, a row of U is zero.
   Index chunks_;

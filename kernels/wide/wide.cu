@@ -21,14 +21,14 @@ Index run_window(const Job& job) {
 }
 
 /// Each class is the widest band of which a warp holds 8, 4, 3, 2 or 1.
-template <class T, bool Stable>
+template <class T, Pivoting Choice>
 Index run_class(const Job& job) {
   const int width = std::max(job.systems.lower, job.systems.upper);
-  if (width <= 4) return run_window<Window<T, 4, Stable>>(job);
-  if (width <= 8) return run_window<Window<T, 8, Stable>>(job);
-  if (width <= 10) return run_window<Window<T, 10, Stable>>(job);
-  if (width <= 16) return run_window<Window<T, 16, Stable>>(job);
-  return run_window<Window<T, SOLVERBENCH_WIDEST_BAND, Stable>>(job);
+  if (width <= 4) return run_window<Window<T, 4, Choice>>(job);
+  if (width <= 8) return run_window<Window<T, 8, Choice>>(job);
+  if (width <= 10) return run_window<Window<T, 10, Choice>>(job);
+  if (width <= 16) return run_window<Window<T, 16, Choice>>(job);
+  return run_window<Window<T, SOLVERBENCH_WIDEST_BAND, Choice>>(job);
 }
 
 }  // namespace
@@ -38,8 +38,12 @@ Index solve_wide(const Job& job) {
   with_type(job.systems.type, [&](auto value) {
     using T = decltype(value);
     // With nothing below the diagonal, pivoting exchanges nothing.
-    bytes =
-        job.pivots() || job.systems.lower == 0 ? run_class<T, true>(job) : run_class<T, false>(job);
+    if (job.pivoting == Pivoting::always || job.systems.lower == 0)
+      bytes = run_class<T, Pivoting::always>(job);
+    else if (job.pivoting == Pivoting::checked)
+      bytes = run_class<T, Pivoting::checked>(job);
+    else
+      bytes = run_class<T, Pivoting::never>(job);
   });
   return bytes;
 }

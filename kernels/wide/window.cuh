@@ -7,16 +7,16 @@
 // register is ever chosen by an index.
 #pragma once
 
-#include "kernels/number.cuh"
+#include "kernels/systems/pivots.cuh"
 
 namespace solverbench::kernels {
 
 /// What a kernel is compiled for: up to `Lanes` diagonals on each side of the main one.
-template <class T, int Lanes, bool Stable>
+template <class T, int Lanes, Pivoting Choice>
 struct Window {
   using Value = T;
   static constexpr int lanes = Lanes, teams = warp_size / Lanes;
-  static constexpr bool stable = Stable;
+  static constexpr bool stable = Choice == Pivoting::always, checked = Choice == Pivoting::checked;
 
   /// The teams take a warp's lanes two at a time. Lanes with the same place in their teams are then
   /// neighbours, and so are those that read one address; shared memory serves both in fewer cycles.
@@ -34,7 +34,7 @@ struct Window {
     return (values + a_word - 1) / a_word;
   }
   /// The superdiagonals of U, which only exchanges widen.
-  static constexpr int reach = Stable ? 2 * Lanes : Lanes;
+  static constexpr int reach = stable ? 2 * Lanes : Lanes;
   /// Of a row as it arrives, of a pivot's row, and of that row over its pivot, which it then lacks.
   static constexpr int words = words_for(2 * Lanes + 2), pivot_words = words_for(reach + 2),
                        scaled_words = words_for(reach + 1);
@@ -51,7 +51,7 @@ struct Window {
 /// own rows.
 template <class W>
 __device__ __forceinline__ void equilibrate(typename W::Slot& slot) {
-  decltype(magnitude(slot.value(0))) size = 0;
+  RealOf<typename W::Value> size = 0;
 #pragma unroll 3
   for (int w = 0; w < W::words; ++w) {
     const typename W::Word word = slot.word[w];
@@ -72,6 +72,7 @@ template <class W>
 class Elimination {
  public:
   using T = typename W::Value;
+  using Real = RealOf<T>;
 
   /// The system begins after `lower` rows of the identity. Without pivoting, there must be one.
   __device__ __forceinline__ Elimination(int lower, bool has_system)
@@ -86,6 +87,7 @@ class Elimination {
     if (has_system_ && chosen == place_) {
       for_each_word<W::pivot_words>([&](int w, Word& own) { pivot.word[w] = own; });
       for_each_word<W::words>([&](int w, Word& own) { own = arriving.word[w]; });
+      if (W::checked) diagonal_ = magnitude(arriving.value(1 + lower_));
     }
     if (W::stable && has_system_ && chosen == none) {
 #pragma unroll
@@ -94,7 +96,9 @@ class Elimination {
       }
     }
     __syncwarp();
+    recent_ = magnitude(row_[2]);
     const T factor = row_[1] * reciprocal(pivot.value(1));
+    Real pivot_row_size = 0;
     Word word;
 #pragma unroll
     for (int j = 0; j < length; ++j) {
@@ -102,8 +106,22 @@ class Elimination {
       if (is_reached && j % W::a_word == 0) word = pivot.word[j / W::a_word];
       const T left = is_reached ? less_product(row_[j], factor, word.at[j % W::a_word]) : row_[j];
       if (j != 1) row_[j == 0 ? 0 : j - 1] = left;
+      if (W::checked && is_reached && j > 1) pivot_row_size += magnitude(word.at[j % W::a_word]);
     }
     row_[length - 1] = {};
+    if (W::checked) is_bounded_ &= magnitude(factor) * pivot_row_size <= most_growth * diagonal_;
+  }
+
+  /// Before the last step, when one lane holds the system's last equation and the others hold
+  /// zeros. Returns what became of the pivots that this lane has seen. `weight` is for
+  /// `settle_last_pivot`.
+  __device__ __forceinline__ int settle(Index n, Real& weight) {
+    if (!has_system_ || place_ >= lower_) return SOLVERBENCH_SOUND;
+    if constexpr (W::checked) {
+      const bool has_cancelled = magnitude(row_[1]) < half_the_digits<Real> * diagonal_;
+      return is_bounded_ && !has_cancelled ? SOLVERBENCH_SOUND : SOLVERBENCH_ZERO_PIVOT;
+    }
+    return recent_ == 0 ? SOLVERBENCH_SOUND : settle_last_pivot(row_[1], recent_, n, weight);
   }
 
  private:
@@ -149,7 +167,9 @@ class Elimination {
   }
 
   int lower_, place_, oldest_ = none;
-  bool has_system_;
+  bool has_system_, is_bounded_ = true;
+  Real diagonal_ = 1;  // Of this lane's row, as it arrived.
+  Real recent_ = 0;    // Its next entry, before the last subtraction.
   T row_[length];
 };
 

@@ -55,8 +55,8 @@ inline void wait_for_findings(std::span<const volatile int32_t> findings, cudaSt
   }
 }
 
-/// Returns the number of systems that are singular, which is 0 unless it `checks`. Returns nothing,
-/// and does nothing, where the kernels cannot take the arrays' strides.
+/// Returns the number of systems that have no answer, which is 0 unless it `checks`. Returns
+/// nothing, and does nothing, where the kernels cannot take the arrays' strides.
 inline std::optional<int64_t> solve_banded(const std::vector<Array>& diagonals,
                                            const std::vector<std::string>& names, const Array& b,
                                            const Array& x, int lower, size_t axis, int options,
@@ -111,7 +111,7 @@ inline std::optional<int64_t> solve_banded(const std::vector<Array>& diagonals,
   // With no workspace there is one launch, which writes each finding once.
   if (finishes || (!findings.empty() && bytes > 0)) check(cudaStreamSynchronize(stream));
   wait_for_findings(findings, stream);
-  return std::ssize(findings) - std::ranges::count(findings, SOLVERBENCH_SOUND);
+  return std::ranges::count(findings, SOLVERBENCH_ZERO_PIVOT);
 }
 
 }  // namespace solverbench::python

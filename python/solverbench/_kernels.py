@@ -17,7 +17,7 @@ WITH_PIVOTING, WITH_CORNERS, WITHOUT_PIVOTING = 1, 2, 4
 
 
 class SingularMatrixError(np.linalg.LinAlgError):
-    """A pivot was zero or not finite."""
+    """A system has no solution, or a pivot was zero or not finite."""
 
 
 @cache
@@ -101,7 +101,9 @@ def solve_now(
     if singular:
         hint = ", or need pivot=True" if pivoting == WITHOUT_PIVOTING else ""
         count = f"{singular} of the {np.prod(b.shape) // b.shape[axis]} systems"
-        raise SingularMatrixError(f"{count} are singular or hold a value that is not finite{hint}")
+        raise SingularMatrixError(
+            f"{count} are singular with no solution found, or hold a value that is not finite{hint}"
+        )
     if out is not None and x is not out:
         out[...] = x
     return x if out is None else out
@@ -174,7 +176,8 @@ def solve_banded(
     `pivot=False` is right only for matrices that are diagonally dominant or positive definite.
 
     With `check`, the call waits for the pivots, and raises SingularMatrixError if it must. Without
-    it, or in a CUDA graph, a zero pivot shows only as NaN or infinity in its system.
+    it, or in a CUDA graph, such a system shows only as NaN or infinity. A singular system whose b
+    is consistent, such as a pressure equation, gets one of its solutions.
     """
     listed: list[Any] = list(diagonals)  # type: ignore[arg-type]
     upper = len(listed) - 1 - lower

@@ -11,7 +11,10 @@
 namespace solverbench {
 namespace {
 
-enum class BandedVariant { plain, stable, factored };
+struct BandedVariant {
+  bool pivots;  ///< Where it is needed, as the default call does.
+  bool keeps_factors;
+};
 
 template <class T>
 class Banded;
@@ -27,7 +30,7 @@ class Banded final : public GpuSolver {
     systems_ = {.type = kernels::type_code<T>(),
                 .lower = to_int(in.band.lower),
                 .upper = to_int(in.band.upper),
-                .options = (variant == BandedVariant::stable ? 0 : SOLVERBENCH_WITHOUT_PIVOTING) |
+                .options = (variant.pivots ? 0 : SOLVERBENCH_WITHOUT_PIVOTING) |
                            (in.band.periodic ? SOLVERBENCH_WITH_CORNERS : 0),
                 .n = in.n,
                 .inner = in.layout.group,
@@ -52,8 +55,7 @@ class Banded final : public GpuSolver {
   void factor() override { call(solverbench_systems_factor); }
 
   void solve() override {
-    call(variant_ == BandedVariant::factored ? solverbench_systems_solve_factored
-                                             : solverbench_systems_solve);
+    call(variant_.keeps_factors ? solverbench_systems_solve_factored : solverbench_systems_solve);
   }
 
   Outcome outcome() override {
@@ -81,28 +83,26 @@ class Banded final : public GpuSolver {
 
 Description describe_banded(Family family, BandedVariant variant, Layout layout) {
   constexpr Index any = std::numeric_limits<Index>::max();
-  constexpr std::array infixes{"", "_stable", "_factored"};
-  const bool stable = variant == BandedVariant::stable;
-  Description solver{
-      .name = fmt::format("native_{}{}_{}", name_of(family),
-                          infixes.at(static_cast<std::size_t>(variant)), name_of(layout)),
-      .routine = fmt::format("solverbench_systems_solve{}{}",
-                             variant == BandedVariant::factored ? "_factored" : "",
-                             stable ? "" : " with SOLVERBENCH_WITHOUT_PIVOTING"),
-      .example = "docs/kernels.md#using-them",
-      .library = Library::native,
-      .family = family,
-      .takes = {.layout = layout,
-                .many_rhs = true,
-                .corners = has_fixed_width(family) ? Corners::too : Corners::never,
-                .any_strides = true},
-      .pivots = stable,
-      .needs = {.dominant = !stable},
-      .reports_zero_column = true,
-      .limits = {.max_n = any, .max_columns = any},
-      .overwrites = {Input::b},
-      .make = factory<Banded, SOLVERBENCH_HAS_CUDA>(variant)};
-  if (variant != BandedVariant::factored) return solver;
+  const bool stable = variant.pivots;
+  const char* const factored = variant.keeps_factors ? "_factored" : "";
+  Description solver{.name = fmt::format("native_{}{}{}_{}", name_of(family),
+                                         stable ? "_stable" : "", factored, name_of(layout)),
+                     .routine = fmt::format("solverbench_systems_solve{}{}", factored,
+                                            stable ? "" : " with SOLVERBENCH_WITHOUT_PIVOTING"),
+                     .example = "docs/kernels.md#using-them",
+                     .library = Library::native,
+                     .family = family,
+                     .takes = {.layout = layout,
+                               .many_rhs = true,
+                               .corners = has_fixed_width(family) ? Corners::too : Corners::never,
+                               .any_strides = true},
+                     .pivots = stable,
+                     .needs = {.dominant = !stable},
+                     .reports_zero_column = true,
+                     .limits = {.max_n = any, .max_columns = any},
+                     .overwrites = {Input::b},
+                     .make = factory<Banded, SOLVERBENCH_HAS_CUDA>(variant)};
+  if (!variant.keeps_factors) return solver;
   solver.example = "docs/grid.md#the-call";
   solver.phases = {Phase::factor, Phase::solve};
   // Beyond these, no type keeps its factors, and it is the plain variant under another name.
@@ -117,10 +117,11 @@ Catalog native_banded() {
   Catalog variants;
   for (const Family family : families_where(is_banded)) {
     for (const Layout layout : {Layout::strided, Layout::middle, Layout::interleaved}) {
-      for (const BandedVariant variant :
-           {BandedVariant::plain, BandedVariant::stable, BandedVariant::factored}) {
-        if (variant != BandedVariant::factored || has_fixed_width(family))
-          variants.push_back(describe_banded(family, variant, layout));
+      for (const bool keeps_factors : {false, true}) {
+        for (const bool pivots : {false, true}) {
+          if (!keeps_factors || has_fixed_width(family))
+            variants.push_back(describe_banded(family, {pivots, keeps_factors}, layout));
+        }
       }
     }
   }

@@ -95,3 +95,54 @@ def test_an_adi_example_links_as_it_says_and_is_exact(prefix, tmp_path, machine,
         environment["LD_PRELOAD"] = str(BIN.parent / "plugins/libemulated.so")
     printed = subprocess.check_output(tmp_path / "a.out", env=environment, text=True)
     assert printed == "Every cell is within 1e-13 of the exact solution.\n"
+
+
+def fortran_on_the_emulator(prefix, folder, source):
+    if not (prefix / "lib").exists() or not all(map(shutil.which, ("pkg-config", "gfortran"))):
+        pytest.skip("no CUDA Toolkit, pkg-config or gfortran")
+    (folder / "prefix").symlink_to(prefix)
+    environment = os.environ | {
+        "PKG_CONFIG_PATH": f"{folder}/prefix/lib/pkgconfig",
+        "LD_LIBRARY_PATH": f"{prefix}/lib",
+        "ACC_DEVICE_TYPE": "host",
+    }
+    example = (ROOT / "examples/kernels/openacc.f90").read_text()
+    line = re.search(r"gfortran -fopenacc.*?--libs solverbench\)", example, re.DOTALL)[0]
+    (folder / "openacc.f90").write_text(source or example)
+    strict = line.replace("\n!", "\n") + " -std=f2018 -Wall -Werror"
+    subprocess.run(strict, shell=True, cwd=folder, env=environment, check=True)
+    environment["LD_PRELOAD"] = str(BIN.parent / "plugins/libemulated.so")
+    return subprocess.check_output(folder / "a.out", env=environment, text=True)
+
+
+def test_the_openacc_example_builds_as_it_says_and_is_exact(prefix, tmp_path):
+    assert "exact solution" in fortran_on_the_emulator(prefix, tmp_path, None)
+
+
+def test_fortran_solves_arrays_along_any_axis_and_names_what_it_refuses(prefix, tmp_path):
+    source = """use solverbench_arrays
+        complex :: u(3, 4, 5), half(3, 4, 5) = 0.5, zero(3, 4, 5) = 0
+        real :: v(2, 3), beside(3) = 1, middle(3) = [2, 3, 2]
+        character(40) :: message
+        do k = 1, 3
+          u = (1, 2)
+          call solverbench_solve(zero, half, zero, u, axis=k)
+          print "(l1)", all(abs(u - (2, 4)) < 1e-6)
+        end do
+        v = reshape([4, 8, 10, 20, 8, 16], [2, 3])
+        call solverbench_solve(beside, middle, beside, v, axis=2)
+        print "(6i2)", nint(v)
+        call solverbench_solve(beside, middle, beside, v, stat=k, errmsg=message)
+        print "(i1, a4)", k, message
+        call solverbench_solve(beside, middle, beside, v(1:1, :), 2, stat=k, errmsg=message)
+        print "(i1, a23)", k, message
+        call solverbench_solve(zero, half, zero, u, options=5, stat=k, errmsg=message)
+        print "(i1, a8)", k, message
+        end"""
+    assert fortran_on_the_emulator(prefix, tmp_path, source).splitlines() == [
+        *"TTT",
+        " 1 2 2 4 3 6",
+        "1dl: ",
+        "1b: it is not contiguous",
+        "1options:",
+    ]

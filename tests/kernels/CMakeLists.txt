@@ -12,7 +12,8 @@ target_link_libraries(emulated PRIVATE emulated_kernels)
 # The same tests, for the emulator and for a GPU.
 function(add_kernel_tests name library on_gpu)
   add_executable(${name}
-    arguments_test.cpp banded_test.cpp default_call_test.cpp triangular_test.cpp)
+    arguments_test.cpp banded_test.cpp default_call_test.cpp factored_test.cpp singular_test.cpp
+    triangular_test.cpp)
   target_compile_definitions(${name} PRIVATE ON_GPU=${on_gpu})
   target_compile_options(${name} PRIVATE -O1)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")
@@ -20,6 +21,7 @@ function(add_kernel_tests name library on_gpu)
 endfunction()
 
 add_kernel_tests(emulated-kernel-tests emulated_kernels 0)
+target_sources(emulated-kernel-tests PRIVATE emulator/troubles_test.cpp)
 if(SOLVERBENCH_HAS_CUDA)
   add_kernel_tests(kernel-tests solverbench::kernels 1)
   add_executable(kernels-example "${PROJECT_SOURCE_DIR}/examples/kernels/poisson.cu")

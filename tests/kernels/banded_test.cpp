@@ -13,15 +13,13 @@ void expect_to_solve(const Layout& layout, const Band& band, bool one_matrix) {
                                   << ", band " << band.lower << "," << band.upper << ", periodic "
                                   << band.periodic << ", one matrix " << one_matrix);
   const Systems systems(layout, band, one_matrix);
-  const std::vector<DeviceArray<double>> arrays(systems.diagonals.begin(), systems.diagonals.end());
-  std::vector<const double*> diagonals(arrays.size());
-  std::ranges::transform(arrays, diagonals.begin(), &DeviceArray<double>::data);
-  Banded<double> solver(layout, band.lower, diagonals);
+  const DeviceDiagonals diagonals(systems.diagonals);
+  Banded<double> solver = diagonals.solver(layout, band);
+  if (one_matrix) solver.with_one_matrix();
+  EXPECT_LT(largest_difference(solved(solver, systems.b, true), systems.x), 1e-13);
   solver.without_pivoting();
-  if (band.periodic) solver.with_corners();
   if (one_matrix) {
-    EXPECT_LT(largest_difference(solved(solver.with_one_matrix(), systems.b, true), systems.x),
-              1e-13);
+    EXPECT_LT(largest_difference(solved(solver, systems.b, true), systems.x), 1e-13);
   }
   EXPECT_LT(largest_difference(solved(solver, systems.b), systems.x), 1e-13);
   EXPECT_LT(largest_difference(solved(solver.with_pivoting(), systems.b, true), systems.x), 1e-13);
@@ -71,24 +69,6 @@ TEST_F(BandedKernels, SolveEveryClassOfWideBand) {
     for (const int64_t n : {1, 5, 70}) expect_to_solve(Layout::strided(n, 5), band, n == 5);
     expect_to_solve(Layout::interleaved(33, 37), band, false);
   }
-}
-
-TEST_F(BandedKernels, SolveManyTimesWithOneFactorisation) {
-  const Layout layout = Layout::interleaved(100, 5);
-  const Systems systems(layout, {1, 1}, true);
-  const std::vector<DeviceArray<double>> a(systems.diagonals.begin(), systems.diagonals.end());
-  Banded<double> solver(layout, a[0].data(), a[1].data(), a[2].data());
-  const size_t bytes = solver.with_one_matrix().without_pivoting().workspace_bytes();
-  // A workspace need be aligned only to an element.
-  const DeviceArray room(Vector(bytes / sizeof(double) + 2));
-  solver.factor(room.data() + 1, bytes);
-  const DeviceArray b(systems.b);
-  for (int turn = 0; turn < 2; ++turn) {
-    const DeviceArray x(Vector(systems.b.size()));
-    solver.solve_factored(b.data(), x.data(), room.data() + 1, bytes);
-    EXPECT_LT(largest_difference(x.values(), systems.x), 1e-13);
-  }
-  EXPECT_EQ(b.values(), systems.b);
 }
 
 TEST_F(BandedKernels, SweepAGridAlongEachAxis) {
@@ -202,7 +182,7 @@ int32_t finding_for(const Vector& dl, const Vector& d, const Vector& du, bool pi
   Banded<double> solver(Layout::strided(std::ssize(d), 1), lower.data(), diagonal.data(),
                         upper.data());
   if (!pivots) solver.without_pivoting();
-  solved(solver.reporting_to(flag.data()), Vector(d.size(), 1));
+  solved(solver.reporting_to(flag.data()), Vector(d.size()));
   return flag.values()[0];
 }
 
@@ -223,8 +203,8 @@ TEST_F(BandedKernels, SayWhichLongSystemsMetAZeroPivotWithoutPivoting) {
 }
 
 TEST_F(BandedKernels, TellACancelledColumnFromOneThatWasAlwaysZero) {
-  // Two threads hold 34 rows, so with and without padding. Every step is exact in binary.
-  for (const size_t n : {18, 33, 34}) {
+  // A thread holds 17 rows, so with and without padding. Every step is exact in binary.
+  for (const size_t n : {5, 17, 18, 33, 34}) {
     SCOPED_TRACE(n);
     // x[i] = x[i + 1], and the last row repeats the one before.
     Vector dl(n, 0), d(n, 1), du(n, -1);

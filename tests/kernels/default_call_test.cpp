@@ -25,50 +25,112 @@ TEST_F(DefaultCall, IsRightOnATinyDiagonal) {
   }
 }
 
-/// Every seventh system gets a tiny diagonal in a few rows, which lie anywhere in it.
-void expect_to_find_the_hard_systems(const Layout& layout, const Band& band) {
+/// One system in `every` gets a tiny diagonal in a few rows, which lie anywhere in it.
+void expect_to_find_the_hard_systems(const Layout& layout, const Band& band, int every = 7,
+                                     bool one_matrix = false) {
   SCOPED_TRACE(testing::Message() << "n " << layout.n << ", row stride " << layout.strides.row
                                   << ", width " << band.lower << ", periodic " << band.periodic);
-  Systems systems(layout, band, false);
-  for (int64_t system = 0; system < layout.inner; system += 7) {
-    for (const int64_t row : {system * 5 % layout.n, (system * 5 + 3) % layout.n}) {
-      const int64_t at = row * layout.strides.row + system * layout.strides.inner;
-      double& entry = systems.diagonals[band.lower][at];
-      systems.b[at] += (1e-14 - entry) * systems.x[at];
-      entry = 1e-14;
+  Systems systems(layout, band, one_matrix);
+  for (int64_t system = 0; system < layout.inner; system += every) {
+    const int64_t first = (one_matrix ? layout.n / 2 : system * 5003) % (layout.n - 8);
+    for (const int64_t row : {first, first + 3, first + 6}) {
+      for (int k = -band.lower; k <= band.upper; ++k)
+        systems.entry(system, row, k) = k == 1 ? 1 : 1e-14;
+      systems.entry(system, row + 1, -1) = 3 * (band.lower + band.upper);
     }
   }
-  const std::vector<DeviceArray<double>> arrays(systems.diagonals.begin(), systems.diagonals.end());
-  std::vector<const double*> diagonals(arrays.size());
-  std::ranges::transform(arrays, diagonals.begin(), &DeviceArray<double>::data);
+  systems.multiply();
+  const DeviceDiagonals diagonals(systems.diagonals);
   const DeviceArray flags(std::vector<int32_t>(layout.inner, -1));
-  Banded<double> solver(layout, band.lower, diagonals);
-  if (band.periodic) solver.with_corners();
-  EXPECT_LT(largest_difference(solved(solver.reporting_to(flags.data()), systems.b), systems.x),
-            1e-8);
-  EXPECT_EQ(flags.values(), std::vector<int32_t>(layout.inner, SOLVERBENCH_SOUND));
-  EXPECT_GT(largest_difference(solved(solver.without_pivoting(), systems.b), systems.x), 1e-8);
+  Banded<double> solver = diagonals.solver(layout, band);
+  if (one_matrix) solver.with_one_matrix();
+  for (const bool factors_first : {false, true}) {
+    if (factors_first && !one_matrix) break;
+    const Vector x = solved(solver.reporting_to(flags.data()), systems.b, factors_first);
+    EXPECT_LT(largest_difference(x, systems.x), 1e-11);
+    EXPECT_EQ(flags.values(), std::vector<int32_t>(layout.inner, SOLVERBENCH_SOUND));
+  }
+  EXPECT_FALSE(largest_difference(solved(solver.without_pivoting(), systems.b), systems.x) < 1e-8);
 }
+
+constexpr int64_t large = ON_GPU ? 5'000'000 : 150'000;
+const Band narrow_bands[]{{1, 1}, {2, 2}, {1, 1, true}, {2, 2, true}};
 
 TEST_F(DefaultCall, PivotsInTheFewSystemsOfALargeBatchThatNeedIt) {
-  constexpr int64_t unknowns = ON_GPU ? 5'000'000 : 150'000;
   for (const int64_t n : {37, 601, 2500}) {
-    for (const Band& band : {Band{1, 1}, Band{2, 2}, Band{1, 1, true}, Band{2, 2, true}}) {
-      expect_to_find_the_hard_systems(Layout::strided(n, unknowns / n), band);
-      expect_to_find_the_hard_systems(Layout::interleaved(n, unknowns / n), band);
+    for (const Band& band : narrow_bands) {
+      expect_to_find_the_hard_systems(Layout::strided(n, large / n), band);
+      expect_to_find_the_hard_systems(Layout::interleaved(n, large / n), band);
     }
   }
 }
 
-TEST_F(DefaultCall, SolvesOnAWorkspaceThatHoldsNoFactors) {
-  const Layout layout = Layout::strided(40, 3);
-  const Systems systems(layout, {1, 1}, true);
-  const std::vector<DeviceArray<double>> a(systems.diagonals.begin(), systems.diagonals.end());
-  Banded<double> solver(layout, a[0].data(), a[1].data(), a[2].data());
-  const size_t bytes = solver.with_one_matrix().workspace_bytes();
-  const DeviceArray x(systems.b), room(Vector(bytes / sizeof(double) + 1));
-  solver.solve_factored(x.data(), x.data(), room.data(), bytes);
-  EXPECT_LT(largest_difference(x.values(), systems.x), 1e-13);
+TEST_F(DefaultCall, PivotsInPlaceInALongSystemWithAFewHardRows) {
+  for (const int64_t n : {3001, 30011}) {
+    const int64_t count = std::max<int64_t>(2 * large / n, 5);
+    for (const Band& band : narrow_bands) {
+      expect_to_find_the_hard_systems(Layout::strided(n, count), band, 2);
+      expect_to_find_the_hard_systems(Layout::interleaved(n, count), band, 2);
+    }
+  }
+}
+
+TEST_F(DefaultCall, PivotsForASharedMatrixWithAFewHardRows) {
+  for (const int64_t n : {37, 601, 30011}) {
+    for (const Band& band : narrow_bands) {
+      expect_to_find_the_hard_systems(Layout::strided(n, large / n), band, 1, true);
+      expect_to_find_the_hard_systems(Layout::interleaved(n, large / n), band, 1, true);
+    }
+  }
+}
+
+TEST_F(DefaultCall, PivotsInTheFewWideBandsThatNeedIt) {
+  for (const Band& band : {Band{1, 2}, Band{4, 4}, Band{9, 7}, Band{20, 32}}) {
+    const int64_t count = large / 70 / band.upper;
+    expect_to_find_the_hard_systems(Layout::strided(70, count), band);
+    expect_to_find_the_hard_systems(Layout::interleaved(70, count), band);
+  }
+}
+
+TEST_F(DefaultCall, PivotsAtOnceInALargeBatchWhereEveryRowNeedsIt) {
+  for (const int width : {1, 2, 3}) {
+    const Layout layout = Layout::interleaved(20, large / 15);
+    const size_t size = layout.n * layout.inner;
+    std::vector<Vector> values(2 * width + 1, Vector(size));
+    values[width - 1] = values[width + 1] = Vector(size, 1);
+    values[width] = Vector(size, 1e-18);
+    Vector b(size, 2);
+    std::fill_n(b.begin(), layout.inner, 1);
+    std::fill_n(b.rbegin(), layout.inner, 1);
+    const DeviceDiagonals diagonals(values);
+    EXPECT_LT(
+        largest_difference(solved(diagonals.solver(layout, {width, width}), b), Vector(size, 1)),
+        1e-12);
+  }
+}
+
+TEST_F(DefaultCall, AllocatesItsOwnWorkspaceIfAsked) {
+  const Systems given(Layout::strided(20011, 3), {1, 1}, false);
+  const std::vector<DeviceArray<double>> a(given.diagonals.begin(), given.diagonals.end());
+  for (const bool in_graph : {true, false}) {
+    const DeviceArray x(given.b);
+    const solverbench_systems systems{.type = SOLVERBENCH_DOUBLE,
+                                      .lower = 1,
+                                      .upper = 1,
+                                      .n = given.layout.n,
+                                      .inner = 3,
+                                      .outer = 1,
+                                      .diagonals = {a[0].data(), a[1].data(), a[2].data()},
+                                      .matrix = given.layout.strides,
+                                      .b = x.data(),
+                                      .x = x.data(),
+                                      .vectors = given.layout.strides};
+    const auto solve = [&](void* stream) {
+      require(solverbench_systems_solve_allocating(&systems, stream));
+    };
+    in_graph ? run_captured(solve) : solve(nullptr);
+    EXPECT_LT(largest_difference(x.values(), given.x), 1e-13);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Banded systems with a known x, and a solve of them.
 #pragma once
 
+#include <algorithm>
 #include <random>
 
 #include "tests/kernels/device.hpp"
@@ -20,16 +21,15 @@ inline constexpr double outside = 777;
 /// Dominant systems with a known x. The ends outside the matrix are NaN, and the cells of b and x
 /// between the systems hold `outside`.
 struct Systems {
+  Layout layout;
+  Band band;
+  bool one_matrix;
   std::vector<Vector> diagonals;
   Vector x, b;
 
-  Systems(const Layout& layout, const Band& band, bool one_matrix) {
-    const auto& [n, inner, outer, strides] = layout;
-    const auto place = [&layout](int64_t row, int64_t system) {
-      return row * layout.strides.row + system % layout.inner * layout.strides.inner +
-             system / layout.inner * layout.strides.outer;
-    };
-    const int64_t size = place(n - 1, inner * outer - 1) + 1;
+  Systems(const Layout& layout, const Band& band, bool one_matrix)
+      : layout(layout), band(band), one_matrix(one_matrix) {
+    const int64_t size = place(layout.n - 1, layout.inner * layout.outer - 1) + 1;
     std::mt19937 random(1);
     const auto draw = [&](double middle) {
       Vector values(size);
@@ -41,20 +41,37 @@ struct Systems {
     if (band.is_weak) weaken(diagonals[band.lower]);
     const Vector drawn = draw(0);
     x = b = Vector(size, outside);
-    for (int64_t item = 0; item < n * inner * outer; ++item) {
-      const int64_t row = item % n;
-      const int64_t at = place(row, item / n);
-      x[at] = drawn[at];
-      b[at] = 0;
+    for_each_row(
+        [&](int64_t row, int64_t system) { x[place(row, system)] = drawn[place(row, system)]; });
+    multiply();
+  }
+
+  int64_t place(int64_t row, int64_t system) const {
+    return row * layout.strides.row + system % layout.inner * layout.strides.inner +
+           system / layout.inner * layout.strides.outer;
+  }
+
+  /// The one that lies `k` places right of the diagonal.
+  double& entry(int64_t system, int64_t row, int k) {
+    return diagonals[band.lower + k][one_matrix ? row : place(row, system)];
+  }
+
+  void for_each_row(const auto& visit) const {
+    for (int64_t item = 0; item < layout.n * layout.inner * layout.outer; ++item)
+      visit(item % layout.n, item / layout.n);
+  }
+
+  /// Sets b to A·x.
+  void multiply() {
+    for_each_row([&](int64_t row, int64_t system) {
+      double& sum = b[place(row, system)] = 0;
       for (int k = -band.lower; k <= band.upper; ++k) {
-        double& entry = diagonals[band.lower + k][one_matrix ? row : at];
-        if (band.periodic || (row + k >= 0 && row + k < n)) {
-          b[at] += entry * drawn[place((row + k + 2 * n) % n, item / n)];
-        } else {
-          entry = NAN;
-        }
+        if (band.periodic || (row + k >= 0 && row + k < layout.n))
+          sum += entry(system, row, k) * x[place((row + k + 2 * layout.n) % layout.n, system)];
+        else
+          entry(system, row, k) = NAN;
       }
-    }
+    });
   }
 
   void weaken(Vector& main) const {
@@ -67,8 +84,28 @@ struct Systems {
   }
 };
 
+template <class T>
+class DeviceDiagonals {
+ public:
+  explicit DeviceDiagonals(const std::vector<std::vector<T>>& diagonals)
+      : arrays_(diagonals.begin(), diagonals.end()) {}
+
+  /// With the default pivoting.
+  Banded<T> solver(const Layout& layout, const Band& band) const {
+    std::vector<const T*> diagonals(arrays_.size());
+    std::ranges::transform(arrays_, diagonals.begin(), &DeviceArray<T>::data);
+    Banded<T> solver(layout, band.lower, diagonals);
+    return band.periodic ? solver.with_corners() : solver;
+  }
+
+ private:
+  std::vector<DeviceArray<T>> arrays_;
+};
+
 /// In place, and through a graph.
-inline Vector solved(const Banded<double>& solver, const Vector& b, bool factors_first = false) {
+template <class T>
+std::vector<T> solved(const Banded<T>& solver, const std::vector<T>& b,
+                      bool factors_first = false) {
   const DeviceArray x(b);
   const size_t bytes = solver.workspace_bytes();
   const auto workspace = device_bytes(bytes);

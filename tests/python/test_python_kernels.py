@@ -1,5 +1,6 @@
 """The kernels on users' arrays. They need a GPU, and the package as pip installs it."""
 
+import threading
 from importlib import import_module
 
 import pytest
@@ -265,3 +266,56 @@ def test_an_out_that_overlaps_b_in_part_is_refused(torch):
     dl, d, du, b = (array[0] for array in torch_system(torch))
     with pytest.raises(ValueError, match="overlaps b in part"):
         sb.solve_tridiagonal(dl[1:], d[1:], du[1:], b[1:], out=b[:-1])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_pressure_equation_needs_no_pinning_but_a_consistent_b(on_gpu, dtype):
+    beside, middle = np.full(300, -1, dtype), np.array([1, *[2] * 298, 1], dtype)
+    matrix = [on_gpu(diagonal) for diagonal in (beside, middle, beside)]
+    b = np.zeros((2, 300), dtype)
+    b[:, 0], b[:, -1] = 1, -1
+    x = on_host(sb.solve_tridiagonal(*matrix, on_gpu(b)))
+    assert np.allclose(np.diff(x), -1, atol=0.01)
+    b[1, -1] = 0
+    with pytest.raises(sb.SingularMatrixError, match="1 of the 2 systems"):
+        sb.solve_tridiagonal(*matrix, on_gpu(b))
+
+
+def test_a_triangle_lets_other_threads_run_while_it_waits(kernels):
+    cupy = pytest.importorskip("cupy")
+    matrix = import_module("cupyx.scipy.sparse").identity(5, format="csr")
+    solver = sb.TriangularSolver(matrix)
+    flags = np.frombuffer(cupy.cuda.alloc_pinned_memory(8), np.int32, 2)
+    flags[:] = 0
+    wait_for_the_host = cupy.RawKernel(
+        """extern "C" __global__ void wait(volatile int* flags) {
+             for (int polls = 0; polls < 5000000 && !flags[1]; ++polls) flags[1] = flags[0];
+           }""",
+        "wait",
+    )
+    wait_for_the_host((1,), (1,), (flags.ctypes.data,))
+    threading.Timer(0.1, flags.put, (0, 1)).start()
+    solver.update(matrix.data)
+    assert flags[1] == 1
+
+
+def test_running_out_of_memory_does_not_fail_the_next_call(torch):
+    matrix = torch.eye(5, device="cuda").to_sparse_csr()
+    rows = torch.arange(3_000_001, dtype=torch.int32, device="cuda")
+    large = torch.sparse_csr_tensor(rows, rows[:-1], torch.ones(3_000_000, device="cuda"))
+    sb.TriangularSolver(large)
+    hog = torch.empty(torch.cuda.mem_get_info()[0] - 40_000_000, dtype=torch.uint8, device="cuda")
+    with pytest.raises(RuntimeError, match="kernels failed: out of memory"):
+        sb.TriangularSolver(large)
+    del hog
+    torch.cuda.empty_cache()
+    b = torch.ones(5, device="cuda")
+    assert torch.equal(sb.TriangularSolver(matrix).solve(b), b)
+
+
+def test_arrays_may_be_on_a_gpu_that_is_not_the_current_one(torch):
+    if torch.cuda.device_count() < 2:
+        pytest.skip("only one GPU")
+    zeros, ones = (torch.full((8,), value, device="cuda:1") for value in (0.0, 1.0))
+    assert torch.equal(sb.solve_tridiagonal(zeros, ones, zeros, ones), ones)
+    assert torch.cuda.current_device() == 0

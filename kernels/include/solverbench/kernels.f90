@@ -52,6 +52,12 @@ module solverbench_kernels
       integer(c_size_t), value :: bytes
     end function
 
+    integer(c_int) function solverbench_systems_solve_allocating(systems, stream) bind(c)
+      import
+      type(solverbench_systems), intent(in) :: systems
+      type(c_ptr), value :: stream
+    end function
+
     integer(c_int) function solverbench_systems_factor(systems, workspace, bytes, stream) bind(c)
       import
       type(solverbench_systems), intent(in) :: systems

@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* It rises with each change to this interface. */
-#define SOLVERBENCH_KERNELS_VERSION 2
+#define SOLVERBENCH_KERNELS_VERSION 3
 
 enum solverbench_type {
   SOLVERBENCH_FLOAT,
@@ -26,10 +26,10 @@ enum solverbench_type {
 
 enum solverbench_finding {
   SOLVERBENCH_SOUND,
-  /* A pivot was zero, or a value was not finite. x is no answer. */
+  /* The system has no solution, a pivot was zero, or a value was not finite. x is no answer. */
   SOLVERBENCH_ZERO_PIVOT,
-  /* One of the last pivots cancelled to zero, so the matrix is singular to working precision. It
-   * was given the size of a rounding error, and x solves that nearby system. */
+  /* A last pivot cancelled, so the matrix is singular to working precision, but b is consistent.
+   * x is one of the solutions. */
   SOLVERBENCH_CANCELLED_PIVOT
 };
 
@@ -41,7 +41,7 @@ struct solverbench_strides {
 /* The Fortran module's default. It is refused where the stride matters. */
 #define SOLVERBENCH_UNSET_STRIDE (-INT64_MAX)
 
-/* With no option, a solve is right for any matrix that is not singular. */
+/* With no option, a solve pivots where that is needed. */
 enum solverbench_option {
   SOLVERBENCH_WITH_PIVOTING = 1, /* Always pivot. */
   /* Periodic systems, of three or five diagonals: element i of the diagonal k places above the
@@ -74,20 +74,25 @@ struct solverbench_systems {
  * remedy. The text is never freed. */
 const char* solverbench_error_message(int status);
 
-/* Enough for each of the three calls below. It does not depend on the arrays. */
+/* Enough for each call below that takes a workspace. It does not depend on the arrays. */
 int solverbench_systems_workspace(const struct solverbench_systems* systems, size_t* bytes);
 
 /* Queues the solve of every system. */
 int solverbench_systems_solve(const struct solverbench_systems* systems, void* workspace,
                               size_t bytes, void* stream);
 
+/* The same, with a workspace that it allocates in the stream's order. It does not wait. Each host
+ * thread keeps that memory for its next call, until the thread ends. */
+int solverbench_systems_solve_allocating(const struct solverbench_systems* systems, void* stream);
+
 /* For many solves with the same matrix: factor once, and then call solve_factored with the same
- * systems and workspace; only b, x and zero_pivot may differ. The diagonals must stay in place, and
- * a plain solve may spoil the workspace. docs/kernels.md says which systems gain by it. */
+ * systems and workspace; only b, x and zero_pivot may differ. The diagonals must stay in place.
+ * docs/kernels.md says which systems gain by it. */
 int solverbench_systems_factor(const struct solverbench_systems* systems, void* workspace,
                                size_t bytes, void* stream);
 
-/* Queues a solve with the factors in the workspace. */
+/* Queues a solve with the factors in the workspace. If that does not hold the factors of these
+ * diagonals, it makes them first. */
 int solverbench_systems_solve_factored(const struct solverbench_systems* systems, void* workspace,
                                        size_t bytes, void* stream);
 
@@ -134,7 +139,9 @@ int solverbench_triangle_solve(const struct solverbench_analysis* analysis, cons
                                int64_t columns, int64_t stride, void* workspace, size_t bytes,
                                void* stream);
 
-/* Says what the analysis and the last update found. It waits for the stream. */
+/* Says what the analysis and the last update found. It waits for the stream. A solve that waits
+ * some seconds for an unknown gives up and leaves NaN; until the next update, this call then
+ * returns cudaErrorLaunchTimeout. */
 int solverbench_triangle_inspect(const struct solverbench_analysis* analysis,
                                  struct solverbench_triangle_facts* facts, void* stream);
 

@@ -32,19 +32,20 @@ int current = 0;
 
 struct Barrier {
   int arrived = 0, round = 0;
-  int so_far = 0, largest = 0;
+  int so_far = 0, combined = 0;
 
-  /// Returns the largest `value` of all that met here.
-  int wait(int count, int value = 0) {
-    so_far = arrived == 0 ? value : std::max(so_far, value);
+  /// Returns the `value` of all that met here, combined.
+  template <class Combine = decltype(std::ranges::max)>
+  int wait(int count, int value = 0, Combine combine = std::ranges::max) {
+    so_far = arrived == 0 ? value : combine(so_far, value);
     if (++arrived == count) {
       *this = {0, round + 1, 0, so_far};
-      return largest;
+      return combined;
     }
     fibers[current].sleeps_while = {&round, round};
     give_way();
     fibers[current].sleeps_while = {};
-    return largest;
+    return combined;
   }
 };
 
@@ -129,8 +130,8 @@ void give_way() {
 }
 
 void wait_for_block() { gang.blocks[current / blockDim.x].wait(blockDim.x); }
-bool all_in_block(bool holds) {
-  return gang.blocks[current / blockDim.x].wait(blockDim.x, holds ? 0 : 1) == 0;
+int count_in_block(bool holds) {
+  return gang.blocks[current / blockDim.x].wait(blockDim.x, holds ? 1 : 0, std::plus{});
 }
 void wait_for_warp() { gang.warps[current / warp_size].wait(warp_size); }
 void wait_for_cluster() { gang.cluster.wait(gang.blocks.size() * blockDim.x); }

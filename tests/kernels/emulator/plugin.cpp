@@ -56,9 +56,10 @@ int solve_banded(Call* call) {
   return status;
 }
 
+template <bool Stable>
 int factor_banded(Call* call) {
-  const solverbench_systems systems = systems_of<false>(*call);
-  return solverbench_systems_factor(&systems, call->workspace, banded_workspace<false>(call),
+  const solverbench_systems systems = systems_of<Stable>(*call);
+  return solverbench_systems_factor(&systems, call->workspace, banded_workspace<Stable>(call),
                                     nullptr);
 }
 
@@ -76,10 +77,11 @@ solverbench_solver banded_solver(const char* name, int64_t family, int64_t layou
           banded_workspace<Stable>};
 }
 
+template <bool Stable>
 solverbench_solver factored_solver(const char* name, int64_t family, int64_t layout) {
-  solverbench_solver solver = banded_solver<false>(name, family, layout);
-  solver.factor = factor_banded;
-  solver.solve = solve_banded<false, solverbench_systems_solve_factored>;
+  solverbench_solver solver = banded_solver<Stable>(name, family, layout);
+  solver.factor = factor_banded<Stable>;
+  solver.solve = solve_banded<Stable, solverbench_systems_solve_factored>;
   solver.accepts = [](const Call* call) { return call->batch == 1 ? 1 : 0; };
   return solver;
 }
@@ -122,14 +124,19 @@ int solve_triangle(Call* call) {
 const solverbench_solver solvers[] = {
     banded_solver<false>("emulated_strided", SOLVERBENCH_GTSV, SOLVERBENCH_STRIDED),
     banded_solver<true>("emulated_stable_strided", SOLVERBENCH_GTSV, SOLVERBENCH_STRIDED),
-    factored_solver("emulated_factored_strided", SOLVERBENCH_GTSV, SOLVERBENCH_STRIDED),
+    factored_solver<true>("emulated_stable_factored_strided", SOLVERBENCH_GTSV,
+                          SOLVERBENCH_STRIDED),
+    factored_solver<false>("emulated_factored_strided", SOLVERBENCH_GTSV, SOLVERBENCH_STRIDED),
     banded_solver<false>("emulated_interleaved", SOLVERBENCH_GTSV, SOLVERBENCH_INTERLEAVED),
     banded_solver<true>("emulated_stable_interleaved", SOLVERBENCH_GTSV, SOLVERBENCH_INTERLEAVED),
     banded_solver<false>("emulated_strided", SOLVERBENCH_GPSV, SOLVERBENCH_STRIDED),
     banded_solver<true>("emulated_stable_strided", SOLVERBENCH_GPSV, SOLVERBENCH_STRIDED),
     banded_solver<false>("emulated_interleaved", SOLVERBENCH_GPSV, SOLVERBENCH_INTERLEAVED),
     banded_solver<true>("emulated_stable_interleaved", SOLVERBENCH_GPSV, SOLVERBENCH_INTERLEAVED),
-    factored_solver("emulated_factored_interleaved", SOLVERBENCH_GPSV, SOLVERBENCH_INTERLEAVED),
+    factored_solver<true>("emulated_stable_factored_interleaved", SOLVERBENCH_GPSV,
+                          SOLVERBENCH_INTERLEAVED),
+    factored_solver<false>("emulated_factored_interleaved", SOLVERBENCH_GPSV,
+                           SOLVERBENCH_INTERLEAVED),
     banded_solver<false>("emulated_strided", SOLVERBENCH_GBSV, SOLVERBENCH_STRIDED),
     banded_solver<true>("emulated_stable_interleaved", SOLVERBENCH_GBSV, SOLVERBENCH_INTERLEAVED),
     {"emulated_triangular", SOLVERBENCH_TRSV, 15, SOLVERBENCH_ONE_MATRIX,

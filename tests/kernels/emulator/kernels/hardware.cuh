@@ -7,14 +7,17 @@
 #include <cstdlib>
 #include <cstring>
 #include <functional>
+#include <memory>
 #include <utility>
 
 #include "kernels/launch.hpp"
+#include "tests/kernels/emulator/troubles.hpp"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): the names are CUDA's.
 #define __global__
 #define __device__
 #define __host__
+#define __grid_constant__
 #define __forceinline__ inline
 #define __launch_bounds__(...)
 
@@ -27,7 +30,7 @@ struct Dimension {
 void run(const Grid& grid, const std::function<void()>& kernel);
 void give_way();
 void wait_for_block();
-bool all_in_block(bool holds);
+int count_in_block(bool holds);
 void wait_for_cluster();
 void* shared_memory_of(int block_in_cluster = -1);
 void wait_for_warp();
@@ -39,11 +42,13 @@ inline emulator::Dimension threadIdx, blockIdx, blockDim, gridDim;
 using std::fabs, std::fma, std::max, std::min;
 
 inline void __syncthreads() { emulator::wait_for_block(); }
-inline int __syncthreads_and(bool holds) { return emulator::all_in_block(holds) ? 1 : 0; }
+inline int __syncthreads_count(bool holds) { return emulator::count_in_block(holds); }
+inline int __syncthreads_and(bool holds) { return __syncthreads_count(!holds) == 0 ? 1 : 0; }
 inline void __syncwarp() { emulator::wait_for_warp(); }
 inline void __nanosleep(unsigned /*time*/) { emulator::give_way(); }
 inline int __clz(int value) { return __builtin_clz(value); }
 inline int atomicAdd(int* sum, int more) { return (*sum += more) - more; }
+inline void atomicAdd(unsigned* sum, unsigned more) { *sum += more; }
 inline int atomicExch(int* held, int value) { return std::exchange(*held, value); }
 inline void atomicMax(int* most, int value) { *most = max(*most, value); }
 inline void atomicMin(unsigned* least, unsigned value) { *least = min(*least, value); }
@@ -67,8 +72,8 @@ Capacity capacity_for(Kernel /*kernel*/) {
 }
 
 template <class Kernel>
-Index resident_blocks(Kernel /*kernel*/, const Grid& /*grid*/) {
-  return 4;
+Index resident_blocks(Kernel /*kernel*/, const Grid& grid) {
+  return grid.cluster > 1 ? grid.cluster : 4;
 }
 
 inline const char* error_text(int /*status*/) { return "an error of the emulator"; }
@@ -78,11 +83,15 @@ void launch(Kernel kernel, const Grid& grid, void* /*stream*/, const Arguments&.
   require_argument(grid.threads <= 1024 && grid.cluster <= 8 &&
                        grid.shared_bytes <= capacity_for(kernel).shared_bytes,
                    "a GPU would refuse this launch");
+  if (grid.cluster > 1 && refuses_clusters) throw Failure{cluster_refused};
   emulator::run(grid, [&] { kernel(arguments...); });
 }
 
 inline void* allocate(Index bytes) { return std::aligned_alloc(256, bytes); }
 inline void release(void* data) { std::free(data); }
+inline std::shared_ptr<void> allocate_in_order(size_t bytes, void* /*stream*/) {
+  return {std::malloc(bytes), std::free};
+}
 inline void fill_bytes(void* to, int byte, Index bytes, void* /*stream*/) {
   std::memset(to, byte, bytes);
 }
@@ -129,6 +138,8 @@ inline float rough_reciprocal(float value) { return 1 / value; }
 inline double rough_reciprocal(double value) {
   return std::isnormal(value) && !std::isnormal(1 / value) ? 0 : (1 + 0x1p-20) / value;
 }
+inline void let_next_launch_start() {}
+inline void wait_for_earlier_launch() {}
 inline void sync_cluster() { emulator::wait_for_cluster(); }
 inline void arrive_in_cluster() {}
 inline void wait_for_arrivals() { emulator::wait_for_cluster(); }

@@ -1,0 +1,144 @@
+! One call that takes Fortran's arrays themselves. Compile it after kernels.f90.
+!
+!   call solverbench_solve(dl, d, du, b, axis=3)                  ! three diagonals
+!   call solverbench_solve(dl, d, du, b, axis=3, ds=ds, dw=dw)    ! five, from ds up to dw
+!
+! It solves along one axis of b, the first by default, and leaves x in b. The arrays are contiguous,
+! and on the GPU, as they are inside an OpenACC host_data region. The diagonals have the shape of b,
+! or are vectors that all the systems share. `options` and `stream` are those of kernels.h. An error
+! stops the program with its message, unless `stat` is given; `errmsg` then gets the message.
+module solverbench_arrays
+  use solverbench_kernels
+  implicit none
+  private
+  public :: solverbench_solve
+
+  interface solverbench_solve
+    module procedure solve_float, solve_double, solve_complex_float, solve_complex_double
+  end interface
+
+contains
+
+  subroutine solve_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+    real(c_float), target, intent(in) :: dl(..), d(..), du(..)
+    real(c_float), target, intent(inout) :: b(..)
+    real(c_float), target, intent(in), optional :: ds(..), dw(..)
+    integer, intent(in), optional :: axis, options
+    type(c_ptr), intent(in), optional :: stream
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call solve(solverbench_float, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+  end subroutine
+
+  subroutine solve_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+    real(c_double), target, intent(in) :: dl(..), d(..), du(..)
+    real(c_double), target, intent(inout) :: b(..)
+    real(c_double), target, intent(in), optional :: ds(..), dw(..)
+    integer, intent(in), optional :: axis, options
+    type(c_ptr), intent(in), optional :: stream
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call solve(solverbench_double, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+  end subroutine
+
+  subroutine solve_complex_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+    complex(c_float), target, intent(in) :: dl(..), d(..), du(..)
+    complex(c_float), target, intent(inout) :: b(..)
+    complex(c_float), target, intent(in), optional :: ds(..), dw(..)
+    integer, intent(in), optional :: axis, options
+    type(c_ptr), intent(in), optional :: stream
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call solve(solverbench_complex_float, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+  end subroutine
+
+  subroutine solve_complex_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+    complex(c_double), target, intent(in) :: dl(..), d(..), du(..)
+    complex(c_double), target, intent(inout) :: b(..)
+    complex(c_double), target, intent(in), optional :: ds(..), dw(..)
+    integer, intent(in), optional :: axis, options
+    type(c_ptr), intent(in), optional :: stream
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    call solve(solverbench_complex_double, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+  end subroutine
+
+  subroutine solve(type, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+    integer(c_int32_t), intent(in) :: type
+    type(*), target, intent(in) :: dl(..), d(..), du(..)
+    type(*), target, intent(inout) :: b(..)
+    type(*), target, intent(in), optional :: ds(..), dw(..)
+    integer, intent(in), optional :: axis, options
+    type(c_ptr), intent(in), optional :: stream
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    integer, parameter :: invalid_value = 1
+    type(solverbench_systems) :: lines
+    integer(c_int64_t) :: cells(rank(b))
+    type(c_ptr) :: queue
+    integer :: along, taken, status
+
+    status = 0
+    if (present(stat)) stat = 0
+    along = 1
+    if (present(axis)) along = axis
+    if (along < 1 .or. along > rank(b)) call refuse("axis: it must be from 1 to the rank of b")
+    if (present(ds) .neqv. present(dw)) call refuse("ds, dw: give both for five diagonals, or neither")
+    if (.not. is_contiguous(b)) call refuse("b: it is not contiguous; see solverbench_sweep for a halo")
+    cells = shape(b, c_int64_t)
+    if (status /= 0 .or. any(cells == 0)) return
+
+    lines%type = type
+    lines%lower = merge(2, 1, present(ds))
+    lines%upper = lines%lower
+    if (present(options)) lines%options = options
+    lines%n = cells(along)
+    lines%inner = product(cells(:along - 1))
+    lines%outer = product(cells(along + 1:))
+    lines%vectors = solverbench_strides(lines%inner, 1, lines%inner*lines%n)
+    lines%matrix = merge(solverbench_strides(1, 0, 0), lines%vectors, rank(d) == 1)
+    lines%b = c_loc(b)
+    lines%x = lines%b
+    taken = 0
+    if (present(ds)) call take(ds, "ds")
+    call take(dl, "dl")
+    call take(d, "d")
+    call take(du, "du")
+    if (present(dw)) call take(dw, "dw")
+    if (status /= 0) return
+
+    queue = c_null_ptr
+    if (present(stream)) queue = stream
+    status = solverbench_systems_solve_allocating(lines, queue)
+    if (status /= 0) call report(solverbench_message(status))
+
+  contains
+
+    subroutine take(diagonal, name)
+      type(*), target, intent(in) :: diagonal(..)
+      character(*), intent(in) :: name
+      logical :: fits
+
+      fits = rank(diagonal) == rank(d) .and. rank(d) == 1 .and. size(diagonal, kind=c_int64_t) == lines%n
+      if (rank(diagonal) == rank(d) .and. rank(d) == rank(b)) fits = all(shape(diagonal, c_int64_t) == cells)
+      if (.not. fits) call refuse(name//": the diagonals must all have the shape of b, or all be vectors of n values")
+      if (.not. is_contiguous(diagonal)) call refuse(name//": it is not contiguous")
+      taken = taken + 1
+      if (status == 0) lines%diagonals(taken) = c_loc(diagonal)
+    end subroutine
+
+    subroutine refuse(message)
+      character(*), intent(in) :: message
+      if (status /= 0) return
+      status = invalid_value
+      call report(message)
+    end subroutine
+
+    subroutine report(message)
+      character(*), intent(in) :: message
+      if (.not. present(stat)) error stop "solverbench: "//message
+      stat = status
+      if (present(errmsg)) errmsg = message
+    end subroutine
+  end subroutine
+end module
