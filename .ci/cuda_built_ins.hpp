@@ -21,3 +21,5 @@ void __threadfence();
 double __shfl_down_sync(unsigned, double, unsigned);
 unsigned atomicInc(unsigned*, unsigned);
 #define __launch_bounds__(...)
+#define __grid_constant__
+int __popc(unsigned);

@@ -9,13 +9,17 @@ add_library(solverbench_measure STATIC
   measure/guarded_array.cpp
   measure/host_device.cpp
   measure/machine.cpp
+  measure/phase_times.cpp
   measure/placement.cpp
   measure/probes.cpp
   measure/run_case.cpp
+  measure/run_queue.cpp
   measure/stage.cpp
+  measure/stage_spots.cpp
   measure/timer.cpp
   measure/transposed_solver.cpp
   measure/trial.cpp
+  measure/variation.cpp
 )
 target_link_libraries(solverbench_measure
   PUBLIC solverbench_generators solverbench_reference solverbench_reports solverbench_solvers
@@ -60,11 +64,13 @@ add_library(solverbench_bench STATIC
   process/worker.cpp
   process/worker_command.cpp
   process/worker_process.cpp
+  run/bandwidth_limit.cpp
   run/boundary.cpp
   run/cautions.cpp
   run/context.cpp
   run/controls.cpp
   run/expected_faults.cpp
+  run/hard_cases.cpp
   run/outputs.cpp
   run/progress.cpp
   run/runner.cpp

@@ -37,6 +37,7 @@ struct Settings {
   bool timed = true;
   std::vector<std::string> plugins;
   std::vector<std::string> petsc;  ///< The options of each of the user's PETSc solvers.
+  std::optional<Index> threads;    ///< Of a worker that shares the cores with others.
 };
 
 /// How this program was started, so that the commands that it prints can be pasted.

@@ -66,10 +66,11 @@ struct Interface {
   bool fits(const ArrayLayout& lines) const;
 };
 
-/// What it needs of a matrix. Without dominance it still runs, but promises nothing. Without one of
-/// the others, it is not run.
+/// What it needs of a matrix. Without dominance, by rows or columns, it still runs, but promises
+/// nothing unless the matrix is positive definite. Without one of the others, it is not run.
 struct Needs {
   bool dominant = false, full_diagonal = false, hermitian = false, positive_definite = false;
+  bool by_rows = false;  ///< It is no plain elimination, so only dominance by rows will do.
 };
 
 /// Keeps a direct solver from a matrix on which it would run for minutes.
@@ -95,6 +96,9 @@ struct Limits {
 /// A dense baseline on more would take longer than all the sparse solvers together.
 inline constexpr Index most_dense_rows = 4097;
 
+/// So many right-hand sides repay a CPU thread's factorisation, and stay in its cache.
+inline constexpr Index columns_per_thread = 8;
+
 inline const std::set<Phase> three_phases{Phase::analyze, Phase::factor, Phase::solve};
 
 struct Description {
@@ -111,11 +115,13 @@ struct Description {
   std::string users_options;  ///< The --petsc that it came from, if it did.
   Family family{};
   Processor device = Processor::gpu;
+  bool is_serial = false;     ///< It uses one core, whatever the problem.
   bool needs_driver = false;  ///< It runs on the CPU, but its library starts only beside a GPU.
   Interface takes;
   bool pivots = false;     ///< Stable without dominance.
   bool iterative = false;  ///< Held to the tolerance, not to the residual limit.
   Needs needs;
+  bool asks_if_definite = false;
   bool reports_zero_column = false;
   Algorithm algorithm;
   Limits limits;
@@ -136,6 +142,11 @@ struct Description {
   }
   bool suits_axis(const std::optional<Grid>& grid) const {
     return !grid || !takes.any_strides || takes.layout == layout_along(grid->axis);
+  }
+  /// LAPACK and Eigen share out only systems, and groups of right-hand sides.
+  bool uses_one_core(const Shape& shape) const {
+    return is_serial || ((library == Library::lapack || library == Library::eigen) &&
+                         shape.batch == 1 && shape.rhs <= columns_per_thread);
   }
   /// Whether a grid must be copied into its layout and back.
   bool transposes(const Options& options) const;

@@ -59,6 +59,7 @@ struct Operands {
   StoredMatrix matrix;
   void *b = nullptr, *x = nullptr;  ///< The same where the description says that b is overwritten.
   Product product;
+  bool is_definite = false;  ///< Known only to a solver that needs it, or `asks_if_definite`.
   void* stream = nullptr;
   /// Workspace that lasts as long as the solver, full of NaN and aligned to 256 bytes.
   std::function<void*(Index bytes)> allocate;

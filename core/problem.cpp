@@ -1,5 +1,6 @@
 #include "core/problem.hpp"
 
+#include <atomic>
 #include <cfloat>
 #include <numeric>
 
@@ -18,7 +19,8 @@ struct Extremes {
   double share = 0;
   double lower = 0, diagonal = 0, upper = 0;
   double least_diagonal = DBL_MAX;
-  bool asymmetric = false;
+  bool asymmetric = false;  ///< Beyond rounding errors.
+  bool is_inexact = false;  ///< In its symmetry.
 
   void raise(const Extremes& other) {
     share = std::max(share, other.share);
@@ -27,6 +29,7 @@ struct Extremes {
     upper = std::max(upper, other.upper);
     least_diagonal = std::min(least_diagonal, other.least_diagonal);
     asymmetric = asymmetric || other.asymmetric;
+    is_inexact = is_inexact || other.is_inexact;
   }
 };
 
@@ -35,15 +38,23 @@ template <class T>
                                                 Index matrix, Index row) {
   double diagonal = 0;
   double others = 0;
+  double asymmetry = 0;
   for_each_entry<T>(problem, matrix, row, [&](Index column, T value) {
     const double size = std::abs(Double<T>(value));
     diagonal += column == row ? size : 0;
     others += column == row ? 0 : size;
     found.lower = std::max(found.lower, column < row ? size : 0);
     found.upper = std::max(found.upper, column > row ? size : 0);
-    found.asymmetric =
-        found.asymmetric || entry_at<T>(problem, matrix, column, row) != conjugate(value);
+    if (found.asymmetric) return;
+    const T mirrored = conjugate(entry_at<T>(problem, matrix, column, row));
+    if (mirrored == value) return;
+    found.asymmetric = mirrored == T{};
+    asymmetry += std::abs(Double<T>(mirrored) - Double<T>(value));
   });
+  // A solver that reads one triangle then stays far inside every limit on the residual.
+  const double rounding = 16 * unit_roundoff(problem.key.type) * (diagonal + others);
+  found.asymmetric = found.asymmetric || !(asymmetry <= rounding);
+  found.is_inexact = found.is_inexact || asymmetry > 0;
   found.diagonal = std::max(found.diagonal, diagonal);
   found.least_diagonal = std::min(found.least_diagonal, diagonal);
   found.share = diagonal == 0 ? std::numeric_limits<double>::infinity()
@@ -126,7 +137,8 @@ Traits find_traits(const Problem& problem) {
   return {.dominant = share <= dominant_share(problem.key.type),
           .clearly_dominant = share <= clearly_dominant_share,
           .full_diagonal = std::isfinite(share),
-          .hermitian = !whole.asymmetric,
+          .hermitian = !whole.asymmetric && !whole.is_inexact,
+          .nearly_hermitian = !whole.asymmetric && whole.is_inexact,
           .diagonal = whole.lower == 0 && whole.upper == 0,
           .tiny_diagonal = tiny_diagonal,
           .tiny_subdiagonal = tiny_subdiagonal,
@@ -134,6 +146,25 @@ Traits find_traits(const Problem& problem) {
           .uneven_rows = whole.least_diagonal > 0 && whole.least_diagonal < largest * std::sqrt(u),
           .largest_entry = largest,
           .entries = csr != nullptr ? csr->entries() : 0};
+}
+
+bool is_dominant_by_columns(const Problem& problem) {
+  const Index n = problem.key.shape.n;
+  const double share = dominant_share(problem.key.type);
+  std::atomic<bool> holds = problem.traits.full_diagonal;
+  with_type(problem.key.type, [&]<class T>(T) {
+    parallel_for(problem.matrices, n, [&](Index matrix) {
+      if (!holds) return;
+      std::vector<double> excess(n);
+      for (Index row = 0; row < n; ++row) {
+        for_each_entry<T>(problem, matrix, row, [&](Index column, T value) {
+          excess[column] += (column == row ? -share : 1) * std::abs(Double<T>(value));
+        });
+      }
+      if (std::ranges::max(excess) > 0) holds = false;
+    });
+  });
+  return holds;
 }
 
 bool is_dominant(const Problem& problem, Index system) {

@@ -72,15 +72,19 @@ struct Traits {
   bool clearly_dominant = false;  ///< By at least a hundredth of each diagonal entry.
   bool full_diagonal = false;     ///< With no zero on it.
   bool hermitian = false;
-  bool positive_definite = false;  ///< It costs more to find, and is false until a solver needs it.
-  bool diagonal = false;           ///< With only zeros off the diagonal.
-  bool tiny_diagonal = false;      ///< All of it is below a thousandth of the largest entry.
-  bool tiny_subdiagonal = false;   ///< All below the diagonal is lost beside the largest entry.
-  bool extreme_scale = false;      ///< The square of the largest entry leaves the type's range.
-  bool uneven_rows = false;        ///< Its full diagonal has an entry below √u times the largest.
-  bool negated = false;      ///< The user gave −A and −b, and these traits are those of A.
-  double largest_entry = 0;  ///< In modulus.
-  Index entries = 0;         ///< Of one sparse matrix; zero for a band.
+  bool nearly_hermitian = false;  ///< To within rounding errors, but not exactly.
+  /// These two cost more to find, and are false until a solver needs them.
+  bool positive_definite = false, dominant_by_columns = false;
+  bool diagonal = false;          ///< With only zeros off the diagonal.
+  bool tiny_diagonal = false;     ///< All of it is below a thousandth of the largest entry.
+  bool tiny_subdiagonal = false;  ///< All below the diagonal is lost beside the largest entry.
+  bool extreme_scale = false;     ///< The square of the largest entry leaves the type's range.
+  bool uneven_rows = false;       ///< Its full diagonal has an entry below √u times the largest.
+  bool negated = false;           ///< The user gave −A and −b, and these traits are those of A.
+  double largest_entry = 0;       ///< In modulus.
+  Index entries = 0;              ///< Of one sparse matrix; zero for a band.
+
+  bool is_hermitian_to_rounding() const { return hermitian || nearly_hermitian; }
 };
 
 /// The index type of every library that takes a sparse matrix.
@@ -236,8 +240,11 @@ std::vector<To> csr_values(const Problem& problem, Index system) {
   return values;
 }
 
-/// All but definiteness.
+/// All but the two that cost more.
 Traits find_traits(const Problem& problem);
+
+/// Whether every matrix is, weakly, with no zero on its diagonal.
+bool is_dominant_by_columns(const Problem& problem);
 
 /// The traits of these names, for one system.
 bool is_dominant(const Problem& problem, Index system);

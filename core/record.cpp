@@ -16,7 +16,7 @@ Nanoseconds Result::time_of(std::initializer_list<Phase> wanted) const {
   Nanoseconds sum = 0;
   for (const Phase phase : wanted) {
     if (const auto found = phases.find(phase); found != phases.end()) {
-      sum += found->second.median_ns();
+      sum += found->second.median_ns() + found->second.deferred_ns;
     }
   }
   return sum;

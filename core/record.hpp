@@ -58,6 +58,9 @@ using Nanoseconds = std::int64_t;
 struct Timing {
   std::vector<Nanoseconds> samples_ns;
   Clock clock = Clock::wall;
+  bool disturbed = false;  ///< Half of the samples lost their processor, though taken again.
+  /// How much longer the later phases take the first time after this one. It counts as this one's.
+  Nanoseconds deferred_ns = 0;
 
   Nanoseconds median_ns() const;
 };
@@ -90,7 +93,7 @@ struct Result {
   std::optional<Boundary> boundary;
   std::vector<Caution> cautions;  ///< The solver's, on each case that it passed.
 
-  /// The sum of the medians of those among `wanted` that were timed.
+  /// The sum of the medians of those among `wanted` that were timed, with the work they defer.
   Nanoseconds time_of(std::initializer_list<Phase> wanted) const;
 };
 
@@ -112,10 +115,14 @@ struct Record {
   std::optional<Call> call;
   ValueType type = ValueType::f64;
   std::string matrix;
+  bool from_file = false;  ///< The matrix is the user's own.
+  /// It was not in the plan, but tried a plug-in on a hard matrix. Only a failure is recorded.
+  bool unplanned = false;
   Shape shape;
   ChosenOptions options;  ///< Those that the problem's name shows.
   std::optional<Layout> layout;
   Processor device = Processor::cpu;
+  bool one_core = false;  ///< It ran on one of the CPU's several cores.
   bool pivots = false;
   bool matrix_repeated = false;
   bool transposed = false;          ///< Its times include copying a grid into its layout and back.
@@ -124,6 +131,8 @@ struct Record {
   Result result;
   std::string reason;  ///< The verdict in words; empty for a pass.
   std::vector<std::string> notes;
+  /// A case of the same report that its solver got wrong. It is derived, and never stored.
+  std::string solver_failed;
 
   /// The solver's name, after its family where that is not the problem's.
   std::string solver_label() const;

@@ -33,6 +33,11 @@ constexpr bool fails_the_run(Status status) {
          status == Status::timeout;
 }
 
+/// A time-out fails a run too, but does not show that the solver is wrong.
+constexpr bool is_wrong(Status status) {
+  return fails_the_run(status) && status != Status::timeout;
+}
+
 /// What was observed of an answer that did not pass.
 enum class Symptom {
   none,
@@ -72,6 +77,7 @@ enum class Cause {
   single_precision, pivot,
   // A guard or the device found it.
   stray_write, ignored_stride, halo_written, changed_input, wrong_stream, misaligned_address,
+  too_fast,
   // The input is to blame, or nothing was promised for it.
   singular, ill_conditioned, badly_scaled, overflow, not_converged, not_dominant,
   not_shown_definite, few_digits, single_precision_input, unfilled_input, strict_tolerance
@@ -85,7 +91,7 @@ constexpr auto names(Cause) {
       "not_written", "uninitialised", "later_rows", "last_row", "later_systems", "later_columns", "offset_32",
       "single_precision", "pivot",
       "stray_write", "ignored_stride", "halo_written",
-      "changed_input", "wrong_stream", "misaligned_address",
+      "changed_input", "wrong_stream", "misaligned_address", "too_fast",
       "singular", "ill_conditioned", "badly_scaled", "overflow", "not_converged", "not_dominant",
       "not_shown_definite", "few_digits", "single_precision_input", "unfilled_input", "strict_tolerance"};
 }
@@ -123,11 +129,15 @@ constexpr auto names(Detail) {
 /// The judged solves of a case, in order.
 enum class Round {
   first,
-  timed,    ///< The first system again, as a sample of the timer.
-  negated,  ///< With −b, so that an answer kept from an earlier call is wrong.
-  renewed   ///< With other values in the matrix, so that kept factors are wrong.
+  few_in_b,    ///< With a few entries of b changed, so that x must change.
+  negated,     ///< With −b, so that an answer kept from an earlier call is wrong.
+  renewed,     ///< With other values in the matrix, so that kept factors are wrong.
+  few_values,  ///< With only a few of them changed, which a comparison of samples would miss.
+  timed        ///< A sample of the timer.
 };
-constexpr auto names(Round) { return std::array{"first", "timed", "negated", "renewed"}; }
+constexpr auto names(Round) {
+  return std::array{"first", "few_in_b", "negated", "renewed", "few_values", "timed"};
+}
 
 /// A cause, with what its sentence names.
 struct Diagnosis {
@@ -136,7 +146,7 @@ struct Diagnosis {
   std::optional<Index> index;    ///< A row, a system or a column; for `few_digits`, the digits.
   std::optional<Index> column;   ///< Of b and x, where the cause does not hold for them all.
   std::string array;             ///< Such as "b" or "workspace".
-  double factor = 0;             ///< Of `scaled_solution`.
+  double factor = 0;             ///< Of `scaled_solution` and `too_fast`.
   bool is_inconsistent = false;  ///< Of `singular`: b is not in the matrix's range.
 };
 

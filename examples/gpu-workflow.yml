@@ -7,13 +7,14 @@
 # There is no pull_request trigger, because it would run a fork's code on your machine. A pull
 # request can add one, so in a public repository also require approval for all outside contributors,
 # under Settings > Actions. To try a branch of your own, start the workflow on it by hand.
+#
+# Do not add a schedule: GitHub would disable this whole workflow after 60 quiet days in a public
+# repository. gpu-workflow-weekly.yml starts it instead.
 name: Solver performance
 
 on:
   push:
     branches: [main]
-  schedule:
-    - cron: "17 3 * * 1" # Weekly, so that the artifact with the history does not expire.
   workflow_dispatch:
     inputs:
       accept:

@@ -1,5 +1,9 @@
 #include "reference/claims.hpp"
 
+#include <atomic>
+#include <utility>
+
+#include "core/parallel.hpp"
 #include "reference/methods.hpp"
 
 namespace solverbench {
@@ -29,11 +33,22 @@ bool Claims::find_definiteness() {
   if (traits.dominant) return traits.positive_definite = true;
   const Csr pattern = csr_pattern(problem_);
   if (!factors_quickly(pattern)) return true;
-  for (Index system = 0; system < problem_.matrices; ++system) {
+  std::atomic<bool> holds = true;
+  parallel_for(problem_.matrices, pattern.entries(), [&](Index system) {
+    if (!holds) return;
     const auto values = csr_values<T, Double<T>>(problem_, system);
-    if (!is_positive_definite(view_of(pattern, values))) return false;
+    if (!is_positive_definite(view_of(pattern, values))) holds = false;
+  });
+  return traits.positive_definite = holds;
+}
+
+bool Claims::may_be_definite() {
+  if (!may_be_definite_) {
+    may_be_definite_ =
+        problem_.traits.is_hermitian_to_rounding() &&
+        with_type(problem_.key.type, [&]<class T>(T) { return find_definiteness<T>(); });
   }
-  return traits.positive_definite = true;
+  return *may_be_definite_;
 }
 
 std::optional<std::string> Claims::why_refused(const Description& solver) {
@@ -41,17 +56,14 @@ std::optional<std::string> Claims::why_refused(const Description& solver) {
   if (needs.full_diagonal && !problem_.traits.full_diagonal) {
     return "the solver needs a full diagonal, and this one has a zero or missing entry";
   }
-  if (needs.hermitian || needs.positive_definite) {
-    if (!problem_.traits.hermitian) {
-      return "the solver needs an exactly symmetric or Hermitian matrix";
-    }
-    if (!may_be_definite_) {
-      may_be_definite_ =
-          with_type(problem_.key.type, [&]<class T>(T) { return find_definiteness<T>(); });
-    }
-    if (needs.positive_definite && !*may_be_definite_) {
-      return "the solver needs a positive definite matrix";
-    }
+  if ((needs.hermitian || needs.positive_definite) && !problem_.traits.is_hermitian_to_rounding())
+    return "the solver needs a symmetric or Hermitian matrix";
+  if (needs.positive_definite && !may_be_definite())
+    return "the solver needs a positive definite matrix";
+  if (solver.asks_if_definite) may_be_definite();
+  if (needs.dominant && !problem_.traits.dominant && !std::exchange(has_read_columns_, true)) {
+    problem_.traits.dominant_by_columns = is_dominant_by_columns(problem_);
+    may_be_definite();
   }
   if (const auto& limit = solver.limits.fill_in; limit && !has_fixed_width(problem_.key.family)) {
     if (!fits_.contains(*limit))
@@ -62,7 +74,7 @@ std::optional<std::string> Claims::why_refused(const Description& solver) {
 }
 
 bool may_be_negative_definite(const Problem& problem) {
-  return problem.traits.hermitian && with_type(problem.key.type, [&]<class T>(T) {
+  return problem.traits.is_hermitian_to_rounding() && with_type(problem.key.type, [&]<class T>(T) {
            return has_diagonal_of_sign<T>(-1, problem, 0);
          });
 }
@@ -73,8 +85,8 @@ std::optional<Cause> why_not_promised(const Problem& problem, const Description&
   if (solver.needs.positive_definite && !traits.positive_definite) {
     return Cause::not_shown_definite;
   }
-  const bool is_definite = solver.needs.hermitian && traits.positive_definite;
-  if (!solver.needs.dominant || is_definite) return std::nullopt;
+  const bool is_as_good = traits.positive_definite || traits.dominant_by_columns;
+  if (!solver.needs.dominant || (is_as_good && !solver.needs.by_rows)) return std::nullopt;
   const bool dominant = system ? is_dominant(problem, *system) : traits.dominant;
   return dominant ? std::nullopt : std::optional(Cause::not_dominant);
 }

@@ -20,9 +20,11 @@ class Claims {
   /// Of a Hermitian matrix. True too where it is too large to tell.
   template <class T>
   bool find_definiteness();
+  bool may_be_definite();
 
   Problem& problem_;
   std::optional<bool> may_be_definite_;
+  bool has_read_columns_ = false;
   std::map<FillInLimit, bool> fits_;
   KnownOrders orders_;
 };

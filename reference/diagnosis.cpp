@@ -312,7 +312,7 @@ void diagnose(Verdict& verdict, const Problem& problem, const Reference& referen
     verdict.diagnosis = {Cause::not_dominant, pivot->detail, pivot->index};
   }
   // On the identity, a matrix that was ignored looks like a multiple of the renewed solution.
-  if (verdict.facts.round == Round::renewed && verdict.cause() == Cause::scaled_solution) {
+  if (verdict.facts.round >= Round::renewed && verdict.cause() == Cause::scaled_solution) {
     verdict.diagnosis.reset();
   }
   // An iteration passes through every accuracy on its way.

@@ -130,7 +130,7 @@ std::shared_ptr<const Solution> Reference::solution(Index column, bool with_cond
   Solution solution{.singularity = find_plain_singularity(problem_, system)};
   if (solution.singularity && solution.singularity->detail == Detail::zero_row_sums)
     solution.singularity->is_inconsistent =
-        problem_.traits.hermitian && b_has_a_mean(problem_, column);
+        problem_.traits.is_hermitian_to_rounding() && b_has_a_mean(problem_, column);
   return std::make_shared<Solution>(std::move(solution));
 }
 

@@ -180,7 +180,10 @@ class Rule {
   Verdict blame_solver(Symptom symptom, const Facts& facts) {
     if (const auto cause = excuse_from_promise()) return excuse({*cause}, symptom, facts);
     // A singular matrix is not definite, whatever its diagonal suggests.
-    if (standard_.solver.needs.positive_definite && !standard_.tolerance && solution().singularity)
+    const Needs& needs = standard_.solver.needs;
+    const bool rests_on_definiteness =
+        needs.positive_definite || (needs.dominant && !is_dominant(problem_, system_));
+    if (rests_on_definiteness && !standard_.tolerance && solution().singularity)
       return blame_matrix(symptom, facts);
     return {.status = Status::fail, .symptom = symptom, .facts = facts};
   }

@@ -72,7 +72,9 @@ Cost cost_of(const Record& record, Use use) {
 }
 
 std::vector<Advice> advice_for(const Ranking& all, Use use) {
-  const Ranking ranking = worth_advising(all);
+  const Ranking ranking = worth_advising(only(all, [&](const Record& record) {
+    return use != Use::new_matrices || !record.result.lacks_dominance;
+  }));
   std::vector<Advice> leaders;
   for (auto leader = successor(ranking, nullptr, use); leader;) {
     const auto next = use == Use::one_solve ? std::nullopt : successor(ranking, &*leader, use);

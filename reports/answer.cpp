@@ -40,10 +40,13 @@ std::string matrix_sentence(const Ranking& ranking) {
     text += fmt::format(" (kl = {}, ku = {})", *first.options.kl, *first.options.ku);
   if (rhs > 1) text += fmt::format(", with {} right-hand sides{}", rhs, batch > 1 ? " each" : "");
   if (traits && eliminates(first.problem_family)) {
+    const bool is_hermitian = traits->is_hermitian_to_rounding();
     const char* symmetry = has_imaginary_part(first.type)
-                               ? (traits->hermitian ? "Hermitian" : "non-Hermitian")
-                               : (traits->hermitian ? "symmetric" : "nonsymmetric");
-    text += fmt::format(", {} and {}diagonally dominant", symmetry, traits->dominant ? "" : "not ");
+                               ? (is_hermitian ? "Hermitian" : "non-Hermitian")
+                               : (is_hermitian ? "symmetric" : "nonsymmetric");
+    text += fmt::format(", {}{} and {}diagonally dominant", symmetry,
+                        traits->nearly_hermitian ? " to within rounding errors" : "",
+                        traits->dominant ? "" : "not ");
   }
   if (first.options.grid && first.options.axis) {
     text += fmt::format("; this is the sweep along {} of a {} grid", name_of(*first.options.axis),
@@ -124,6 +127,18 @@ std::string time_sentence(const Ranking& ranking, const Record& best) {
                      rivals.empty() ? "" : ", against ", fmt::join(rivals, " and "));
 }
 
+/// Of the fastest solver that passed, if that is not advised.
+std::optional<std::string> passed_over_sentence(const Ranking& ranking) {
+  const Ranking timed = only(ranking, is_timed);
+  if (timed.empty()) return std::nullopt;
+  const Record& fastest =
+      *std::ranges::min(timed, {}, [](const Record* record) { return one_solve_ns(*record); });
+  const std::optional<std::string> reason = why_passed_over(fastest);
+  if (!reason) return std::nullopt;
+  return fmt::format("The fastest, {} at {}, is not advised, since {}.", fastest.solver_label(),
+                     time_text(one_solve_ns(fastest)), *reason);
+}
+
 /// A case in which another solver than the first answer is the one to call.
 struct Exception {
   std::string when;
@@ -136,9 +151,10 @@ void add_later_leaders(const Ranking& ranking, Use use, const std::string& plura
                        std::vector<Exception>& found) {
   const Record* held = best_of(ranking);
   for (const Advice& advice : advice_for(ranking, use)) {
-    if (advice.record == held || std::count(advice.ties.begin(), advice.ties.end(), held) > 0)
-      continue;
-    found.push_back({fmt::format("from {} {}", advice.from_count, plural), advice, use});
+    if (advice.record == held || std::ranges::count(advice.ties, held) > 0) continue;
+    found.push_back({advice.from_count == 1 ? "for " + plural
+                                            : fmt::format("from {} {}", advice.from_count, plural),
+                     advice, use});
     held = advice.record;
   }
 }
@@ -216,19 +232,20 @@ std::vector<std::string> answer_lines(const Ranking& ranking) {
   if (const std::optional<double> tolerance = ranking.front()->options.tolerance)
     lines.push_back(tolerance_sentence(ranking, *tolerance));
   const std::vector<Advice> advice = advice_for(ranking, Use::one_solve);
+  const std::optional<std::string> passed_over = passed_over_sentence(ranking);
   if (advice.empty()) {
-    const Record& first = *ranking.front();
-    lines.emplace_back(
-        !is_timed(first) ? "No solver is advised, since none passed."
-        : first.result.rounding_error
-            ? "No solver is advised: those that passed round the matrix."
-            : "No solver is advised: those that passed need a diagonally dominant matrix.");
+    lines.push_back(passed_over ? "No solver is advised. " + *passed_over
+                                : "No solver is advised, since none passed.");
     return lines;
   }
   const Record& best = *advice.front().record;
   lines.push_back(choice_sentence(best));
   lines.push_back(time_sentence(ranking, best));
+  if (passed_over) lines.push_back(*passed_over);
   std::vector<std::string> remarks;
+  if (best.result.lacks_dominance)
+    remarks.emplace_back(
+        "It passed on this matrix, but does not pivot, so it promises nothing for other values.");
   if (best.transposed)
     remarks.emplace_back(
         "It is transposed: that time includes copying the grid into its layout and back.");
@@ -248,6 +265,8 @@ std::string other_uses_text(const Ranking& ranking, bool colour) {
   for (const auto& [when, advice, use] : exceptions_in(ranking)) {
     const Cost cost = cost_of(*advice.record, use);
     std::string remark = call_text(*advice.record);
+    if (advice.record->result.lacks_dominance)
+      remark += remark.empty() ? "for these values only" : "; for these values only";
     if (advice.record->transposed) remark += remark.empty() ? "transposed" : "; transposed";
     if (const Ranking ties = telling_ties(advice); !ties.empty())
       remark += (remark.empty() ? "ties with " : "; ties with ") + names_text(ties);
@@ -261,8 +280,9 @@ std::string other_uses_text(const Ranking& ranking, bool colour) {
   std::vector<std::string> sentences;
   if (const auto sentence = transfers_sentence(ranking)) sentences.push_back(*sentence + '\n');
   if (holds_for_any_count) {
-    sentences.push_back(fmt::format("{} is also the best for repeated {}s and for new matrices.\n",
-                                    printable(best->solver_label()), noun_for(*best)));
+    sentences.push_back(fmt::format("{} is also the best for repeated {}s{}.\n",
+                                    printable(best->solver_label()), noun_for(*best),
+                                    best->result.lacks_dominance ? "" : " and for new matrices"));
   }
   return fmt::format("{}{}{}", fmt::join(sentences, ""),
                      rows.empty() ? "" : "The best in other cases:\n",

@@ -7,6 +7,17 @@
 namespace solverbench {
 namespace {
 
+const char* stale_text(Round round) {
+  if (round == Round::few_in_b)
+    return "after a few entries of b changed, x is still the previous answer";
+  if (round == Round::few_values)
+    return "after a few entries of the matrix changed, x is still the answer for their previous "
+           "values";
+  return round == Round::renewed
+             ? "after the matrix changed, x is still the answer for its previous values"
+             : "on a later solve with a new b, x is the answer for the previous values";
+}
+
 constexpr const char* scipy_hint =
     ". If the diagonals are in SciPy's band storage, as solve_banded takes them, reorder them: "
     "from "
@@ -72,9 +83,7 @@ class CauseWriter {
                                ? "by the caller, but for column-major by the solver"
                                : "by the solver, but it is stored column-major");
       case Cause::previous_values:
-        return verdict_.facts.round == Round::renewed
-                   ? "after the matrix changed, x is still the answer for its previous values"
-                   : "on a later solve with a new b, x is the answer for the previous values";
+        return stale_text(verdict_.facts.round);
       case Cause::scaled_solution:
         return scale_text(found_.factor);
       case Cause::solved_twice:
@@ -129,6 +138,11 @@ class CauseWriter {
       case Cause::wrong_stream:
         return "the solver works on another stream: x is right only if the device is synchronised "
                "around each phase";
+      case Cause::too_fast:
+        return fmt::format(
+            "the time is {} times below the memory-bandwidth limit, so some work was not "
+            "timed, as when it runs on another stream or thread",
+            three_digits(found_.factor));
       case Cause::misaligned_address:
         return "";  // CUDA's own message says so.
       case Cause::singular:

@@ -27,9 +27,12 @@ bool is_far_slower(const Timing& before, const Timing& after) {
   return after.median_ns() >= 2 * before.median_ns() && fastest > base[base.size() * 3 / 4];
 }
 
-/// Where a phase has come or gone, work may have moved, and only the sums compare.
+/// Work may have moved where a phase has come or gone, or defers some, and then the sums compare.
+/// The longest phase gives the sum its clock and its scatter.
 Timing all_work(const Result& result) {
-  Timing sum = result.phases.begin()->second;
+  Timing sum = std::ranges::max_element(result.phases, {}, [&](const auto& phase) {
+                 return is_transfer(phase.first) ? -1 : result.time_of({phase.first});
+               })->second;
   const Nanoseconds rest =
       result.time_of({Phase::analyze, Phase::factor, Phase::solve}) - sum.median_ns();
   for (Nanoseconds& sample : sum.samples_ns) sample += rest;
@@ -59,7 +62,12 @@ CaseChange compare_times(const Record& base, const Record& latest, const Noise& 
   const auto is_in_one = [&](Phase phase) {
     return base.result.phases.contains(phase) != latest.result.phases.contains(phase);
   };
-  if (is_in_one(Phase::analyze) || is_in_one(Phase::factor) || is_in_one(Phase::solve)) {
+  const auto defers = [](const Result& result) {
+    return std::ranges::any_of(result.phases,
+                               [](const auto& phase) { return phase.second.deferred_ns > 0; });
+  };
+  if (defers(base.result) || defers(latest.result) || is_in_one(Phase::analyze) ||
+      is_in_one(Phase::factor) || is_in_one(Phase::solve)) {
     add("total", Phase::solve, all_work(base.result), all_work(latest.result));
   }
   return found;
@@ -170,6 +178,7 @@ Comparison compare(const Report& base, const Report& latest, const CompareRules&
   for (const Record& record : base.cases) {
     if (!record.ran()) continue;
     const auto twin = unmatched.extract(record.name);
+    if (twin.empty() && record.unplanned) continue;  // It is recorded only while it fails.
     pairs.emplace_back(&record, twin.empty() ? nullptr : twin.mapped());
   }
   const Noise noise(pairs);

@@ -52,9 +52,9 @@ std::string csv_text(const Report& report) {
     std::vector<std::string> cells;
     cells.reserve(keys.size() + names(Phase{}).size());
     for (const char* key : keys) cells.push_back(csv_cell(json[key]));
-    for (const char* phase : names(Phase{})) {
-      cells.push_back(json["phases"].contains(phase) ? csv_cell(json["phases"][phase]["median_ns"])
-                                                     : "");
+    for (const Phase phase : every<Phase>()) {
+      const bool is_timed = record.result.phases.contains(phase);
+      cells.push_back(is_timed ? std::to_string(record.result.time_of({phase})) : "");
     }
     text += fmt::format("{}\n", fmt::join(cells, ","));
   }
@@ -88,8 +88,8 @@ std::string junit_text(const Report& report) {
                          1e-9 * static_cast<double>(time));
     std::string properties;
     for (const auto& [phase, timing] : record.result.phases) {
-      properties +=
-          fmt::format(R"(<property name="{}_ns" value="{}"/>)", name_of(phase), timing.median_ns());
+      properties += fmt::format(R"(<property name="{}_ns" value="{}"/>)", name_of(phase),
+                                record.result.time_of({phase}));
     }
     if (!properties.empty()) cases += "<properties>" + properties + "</properties>";
     if (const char* element = junit_element(record.status())) {
@@ -121,7 +121,8 @@ void for_each_timing(const Report& report, const auto& visit) {
       if (timing.samples_ns.empty()) continue;
       const auto [least, most] =
           std::minmax_element(timing.samples_ns.begin(), timing.samples_ns.end());
-      visit(record, std::string(name_of(phase)), timing.median_ns(), *least, *most);
+      visit(record, std::string(name_of(phase)), record.result.time_of({phase}),
+            *least + timing.deferred_ns, *most + timing.deferred_ns);
     }
   }
 }
@@ -139,13 +140,16 @@ std::string github_text(const Report& report) {
   return json_text(entries, 1) + '\n';
 }
 
+/// The Bencher Metric Format. Each of Bencher's projects takes only one of its two versions.
+template <int version>
 std::string bencher_text(const Report& report) {
   // Not the ordered kind, whose lookups take linear time.
   nlohmann::json entries = nlohmann::json::object();
   for_each_timing(report, [&](const Record& record, const std::string& phase, auto median,
                               auto least, auto most) {
-    entries[record.name][phase] = {
-        {"value", median}, {"lower_value", least}, {"upper_value", most}};
+    nlohmann::json& measures =
+        version == 0 ? entries[record.name] : entries[record.name][0]["measures"];
+    measures[phase] = {{"value", median}, {"lower_value", least}, {"upper_value", most}};
   });
   return entries.dump(1) + '\n';
 }
@@ -153,7 +157,7 @@ std::string bencher_text(const Report& report) {
 }  // namespace
 
 std::string export_text(const Report& report, ExportFormat format) {
-  constexpr std::array writers{csv_text, junit_text, github_text, bencher_text};
+  constexpr std::array writers{csv_text, junit_text, github_text, bencher_text<0>, bencher_text<1>};
   return writers.at(static_cast<std::size_t>(format))(report);
 }
 

@@ -7,8 +7,10 @@
 
 namespace solverbench {
 
-enum class ExportFormat { csv, junit, github, bencher };
-constexpr auto names(ExportFormat) { return std::array{"csv", "junit", "github", "bencher"}; }
+enum class ExportFormat { csv, junit, github, bencher, bencher_v1 };
+constexpr auto names(ExportFormat) {
+  return std::array{"csv", "junit", "github", "bencher", "bencher_v1"};
+}
 
 std::string export_text(const Report& report, ExportFormat format);
 

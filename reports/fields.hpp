@@ -17,6 +17,8 @@ void fields(Is<Timing> auto& timing, auto& field) {
   field("median_ns", median);
   field("samples_ns", timing.samples_ns);
   field("clock", timing.clock);
+  field("disturbed", timing.disturbed, UnlessDefault{});
+  field("deferred_ns", timing.deferred_ns, UnlessDefault{});
 }
 
 void fields(Is<Boundary> auto& boundary, auto& field) {
@@ -52,6 +54,7 @@ void fields(Is<Traits> auto& traits, auto& field) {
   field("clearly_dominant", traits.clearly_dominant, UnlessDefault{});
   field("full_diagonal", traits.full_diagonal, UnlessDefault{});
   field("hermitian", traits.hermitian, UnlessDefault{});
+  field("nearly_hermitian", traits.nearly_hermitian, UnlessDefault{});
   field("diagonal", traits.diagonal, UnlessDefault{});
   field("tiny_diagonal", traits.tiny_diagonal, UnlessDefault{});
   field("tiny_subdiagonal", traits.tiny_subdiagonal, UnlessDefault{});
@@ -140,10 +143,13 @@ void fields(Is<Record> auto& record, auto& field) {
   field("call", record.call, UnlessDefault{});
   field("type", record.type);
   field("matrix", record.matrix);
+  field("from_file", record.from_file, UnlessDefault{});
+  field("unplanned", record.unplanned, UnlessDefault{});
   fields(record.shape, field);
   field("options", record.options, Added{});
   field("layout", record.layout);
   field("device", record.device);
+  field("one_core", record.one_core, UnlessDefault{});
   field("pivots", record.pivots);
   field("matrix_repeated", record.matrix_repeated);
   field("transposed", record.transposed, Added{});

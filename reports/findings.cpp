@@ -19,7 +19,7 @@ FailureKind kind_of(const Record& failure) {
           diagnosis.detail,
           diagnosis.array,
           verdict.status == Status::fail ? verdict.facts.message : failure.reason,
-          verdict.cause() == Cause::previous_values && verdict.facts.round == Round::renewed};
+          verdict.cause() == Cause::previous_values && verdict.facts.round >= Round::renewed};
 }
 
 std::vector<Finding> findings_of(const std::vector<Record>& cases) {

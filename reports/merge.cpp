@@ -9,6 +9,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "reports/comparison.hpp"
+#include "reports/ranking.hpp"
 #include "reports/report_file.hpp"
 
 namespace solverbench {
@@ -54,6 +55,7 @@ Report merge_reports(const std::vector<std::string>& paths) {
   Report whole;
   std::unordered_map<std::string, const std::string*> sources;
   std::set<Index> shards;
+  std::vector<Record> unplanned;  // Several shards may have tried the same case.
   for (const std::string& path : paths) {
     Report part = read_report(path);
     if (&path == &paths.front()) whole.context = part.context;
@@ -73,6 +75,10 @@ Report merge_reports(const std::vector<std::string>& paths) {
       shards.insert(part.context.shard.value_or(0));
     }
     for (Record& record : part.cases) {
+      if (record.unplanned) {
+        unplanned.push_back(std::move(record));
+        continue;
+      }
       if (const auto [source, is_new] = sources.emplace(record.name, &path); !is_new) {
         throw InputError(fmt::format("{} conflicts with {}. Both hold the case {}", path,
                                      *source->second, printable(record.name)));
@@ -80,6 +86,10 @@ Report merge_reports(const std::vector<std::string>& paths) {
       whole.cases.push_back(std::move(record));
     }
   }
+  for (Record& record : unplanned) {
+    if (sources.emplace(record.name, nullptr).second) whole.cases.push_back(std::move(record));
+  }
+  mark_failed_solvers(whole.cases);
   Context& context = whole.context;
   context.complete = context.complete && std::ssize(shards) == context.shards.value_or(0);
   if (!context.shards) context.plan.reset();

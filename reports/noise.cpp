@@ -83,9 +83,12 @@ double Noise::deviation_ns(const Record& record, Phase phase) {
   if (!record.result.phases.contains(phase)) return 0;
   const Timing& timing = record.result.phases.at(phase);
   const Spread& known = spreads.at(static_cast<std::size_t>(kind_of(record, phase, timing)));
-  const double median = median_of(timing);
+  const auto median = static_cast<double>(record.result.time_of({phase}));
   const double of_two_runs = std::hypot(known.least * median, known.least_ns);
-  return std::hypot(of_two_runs / std::numbers::sqrt2, standard_error(timing) * median);
+  // A few scattered samples say that the time is uncertain, and not that it equals any other.
+  constexpr double most_scatter = 0.1;
+  return std::hypot(of_two_runs / std::numbers::sqrt2,
+                    std::min(standard_error(timing), most_scatter) * median);
 }
 
 double Noise::allowance(const Record& record, Phase phase, const Timing& base,

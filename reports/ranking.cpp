@@ -36,10 +36,27 @@ bool is_timed(const Record& record) {
   return record.status() == Status::pass && record.result.phases.contains(Phase::solve);
 }
 
-bool is_advisable(const Record& record) {
-  return is_timed(record) && !record.result.lacks_dominance &&
-         record.result.rounding_error.value_or(0) == 0;
+void mark_failed_solvers(std::vector<Record>& cases) {
+  std::map<std::pair<Family, std::string_view>, std::string_view> failures;
+  for (const Record& record : cases) {
+    if (is_wrong(record.status()))
+      failures.try_emplace({record.family, record.solver}, record.name);
+  }
+  for (Record& record : cases) {
+    const auto failure = failures.find({record.family, record.solver});
+    record.solver_failed = failure == failures.end() ? "" : failure->second;
+  }
 }
+
+std::optional<std::string> why_passed_over(const Record& record) {
+  if (!record.solver_failed.empty()) return "it failed the case " + record.solver_failed;
+  if (record.result.rounding_error > 0) return "it rounds the matrix";
+  if (record.result.lacks_dominance && !record.from_file)
+    return "it needs a diagonally dominant matrix";
+  return std::nullopt;
+}
+
+bool is_advisable(const Record& record) { return is_timed(record) && !why_passed_over(record); }
 
 const Record* vendor_best(const Ranking& ranking, const Record& record) {
   const auto found = std::find_if(ranking.begin(), ranking.end(), [&](const Record* rival) {
@@ -52,7 +69,7 @@ std::vector<Contest> contests_of(const std::vector<Record>& cases) {
   std::vector<Contest> contests;
   std::unordered_map<std::string, std::size_t> places;
   for (const Record& record : cases) {
-    if (!record.ran()) continue;
+    if (!record.ran() || record.unplanned) continue;
     const auto [place, is_new] = places.emplace(title_of(record), contests.size());
     if (is_new) contests.emplace_back();
     contests[place->second][record.type].push_back(&record);

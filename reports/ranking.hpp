@@ -19,8 +19,13 @@ Nanoseconds ranked_time(const Record& record);
 
 bool is_timed(const Record& record);
 
-/// Timed, and on a matrix for which the solver promises a right answer, and which it does not
-/// round.
+/// Sets `solver_failed` in every record of a solver that was wrong in any.
+void mark_failed_solvers(std::vector<Record>& cases);
+
+/// Why a timed case is not advised, as a clause that follows "since". On the user's own matrix a
+/// pass is evidence enough, though it promises nothing for other values.
+std::optional<std::string> why_passed_over(const Record& record);
+
 bool is_advisable(const Record& record);
 
 /// The cases that ran on one problem: the timed ones from the fastest, then the rest.
@@ -38,7 +43,7 @@ const Record* vendor_best(const Ranking& ranking, const Record& record);
 /// One matrix and shape, in each of its value types.
 using Contest = std::map<ValueType, Ranking>;
 
-/// In the order of the plan, without the cases that were skipped or unsupported.
+/// In the order of the plan, without the cases that were unplanned, skipped or unsupported.
 std::vector<Contest> contests_of(const std::vector<Record>& cases);
 
 }  // namespace solverbench

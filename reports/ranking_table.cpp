@@ -22,14 +22,16 @@ std::string marked_solver(const Record& record, Legend& legend) {
   const bool is_lucky = record.result.lacks_dominance && is_timed(record);
   mark(record.tolerance.has_value(), '~', Sign::iterative);
   mark(is_lucky, '!', Sign::no_promise);
-  // Some take a definite matrix in place of a dominant one.
+  mark(is_timed(record) && !record.solver_failed.empty(), '?', Sign::failed_elsewhere);
+  // A definite matrix, or dominance by columns, will do too.
   const bool is_otherwise_safe =
-      is_advisable(record) && record.result.traits && !record.result.traits->dominant;
+      is_timed(record) && record.result.traits && !record.result.traits->dominant;
   mark(!record.tolerance && !record.pivots && !is_lucky && !is_otherwise_safe, '*',
        Sign::dominance);
   mark(record.matrix_repeated, '+', Sign::repeated);
   mark(record.result.rounding_error > 0, '%', Sign::rounded);
   mark(record.transposed, '^', Sign::transposed);
+  mark(record.one_core && is_timed(record), '#', Sign::one_core);
   return marks.empty() ? record.solver_label() : record.solver_label() + " " + marks;
 }
 
@@ -149,7 +151,9 @@ std::vector<std::string> legend_lines(const Legend& legend) {
   constexpr std::array texts{
       "× limit: factor and solve, divided by the memory-bandwidth limit.",
       "* needs diagonal dominance.",
-      "! passed without the dominance that it needs, so it is not advised.",
+      "! passed without the dominance that it needs, so it promises nothing for other values.",
+      "? failed another case of this run, so it is not advised.",
+      "# ran on one core.",
       "+ has the matrix repeated for each right-hand side.",
       "^ is transposed: its time includes copying the grid into its layout and back.",
       "~ is iterative.",

@@ -13,6 +13,8 @@ enum class Sign {
   limit,
   dominance,
   no_promise,
+  failed_elsewhere,
+  one_core,
   repeated,
   transposed,
   iterative,

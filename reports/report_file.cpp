@@ -11,6 +11,7 @@
 #include "core/errors.hpp"
 #include "reports/fields.hpp"
 #include "reports/migration.hpp"
+#include "reports/ranking.hpp"
 
 namespace solverbench {
 namespace {
@@ -32,7 +33,7 @@ Json google_benchmark_row(const Record& record, std::size_t index) {
            {"cpu_time", time},
            {"time_unit", "ns"}};
   for (const auto& [phase, timing] : record.result.phases) {
-    row[fmt::format("{}_ns", name_of(phase))] = timing.median_ns();
+    row[fmt::format("{}_ns", name_of(phase))] = record.result.time_of({phase});
   }
   return row;
 }
@@ -90,6 +91,7 @@ Report parse_whole(std::istream& file) {
   decode_field(json, "cases", report.cases);
   if (error) std::rethrow_exception(error);
   report.cases = std::move(cases);
+  mark_failed_solvers(report.cases);
   return report;
 }
 
@@ -108,6 +110,7 @@ Report parse_partial(std::istream& file) {
   while (std::getline(file, line) && !file.eof()) {
     report.cases.push_back(record_of(parse_line(line)));
   }
+  mark_failed_solvers(report.cases);
   return report;
 }
 

@@ -57,10 +57,12 @@ std::string round_text(Round round) {
     case Round::first:
       return "";
     case Round::timed:
-      return "on a timed repeat of the solve; the first was right";
+      return "on a timed solve; the first were right";
+    case Round::few_in_b:
     case Round::negated:
       return "on a later solve with a new b; the first was right";
     case Round::renewed:
+    case Round::few_values:
       return "after the matrix's values changed; the first solves were right";
   }
   return "";

@@ -86,6 +86,21 @@ std::string clock_text(const Report& report, bool colour) {
          "\n\n";
 }
 
+std::string busy_text(const Report& report, bool colour) {
+  const auto count = std::ranges::count_if(report.cases, [](const Record& record) {
+    return std::ranges::any_of(record.result.phases,
+                               [](const auto& phase) { return phase.second.disturbed; });
+  });
+  if (count == 0) return "";
+  return painted({fmt::format(
+                      "The machine was busy: in {} of the timed cases, threads kept waiting for a "
+                      "processor, so those times may be far too long.",
+                      count),
+                  Tone::warning},
+                 colour) +
+         "\n\n";
+}
+
 std::string solvers_text(const std::vector<const Record*>& records, std::size_t most_named) {
   std::set<std::string> solvers;
   for (const Record* record : records) solvers.insert(record->solver);
@@ -237,7 +252,8 @@ std::string totals_text(const Report& report, bool colour) {
 
 std::string view_text(const Report& report, const ViewOptions& options) {
   const bool colour = options.colour;
-  std::string text = heading_text(report.context, colour) + clock_text(report, colour);
+  std::string text =
+      heading_text(report.context, colour) + clock_text(report, colour) + busy_text(report, colour);
   const bool has_times = std::any_of(report.cases.begin(), report.cases.end(), is_timed);
   const bool short_view = has_times && !options.all;
   text += has_times ? rankings_text(report, options) : verdicts_text(report, colour);

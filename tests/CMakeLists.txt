@@ -2,6 +2,7 @@ find_package(GTest REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_executable(unit-tests
+  unit/all_work_test.cpp
   unit/batch_axes_test.cpp
   unit/cause_test.cpp
   unit/controls_test.cpp

@@ -13,6 +13,7 @@
 #include "bench/run/save_findings.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "reports/ranking.hpp"
 
 namespace solverbench {
 namespace {
@@ -87,10 +88,10 @@ std::optional<std::string> why_not_judged(const std::vector<Case>& plan, const R
 ExitStatus exit_status(const std::vector<Case>& plan, const Report& report,
                        const RunOptions& options, const Catalog& catalog) {
   if (!report.context.complete) return bad_usage;
-  const auto is_wrong = [&](const Record& record) {
+  const auto fails = [&](const Record& record) {
     return fails_the_run(record.status()) || (options.strict && !record.result.cautions.empty());
   };
-  if (std::any_of(report.cases.begin(), report.cases.end(), is_wrong)) return something_wrong;
+  if (std::any_of(report.cases.begin(), report.cases.end(), fails)) return something_wrong;
   // One shard's share may hold nothing that can be judged.
   const auto missed = why_not_judged(plan, report, options, catalog);
   if (!missed || (options.shard && options.shard->count > 1)) return all_well;
@@ -128,6 +129,7 @@ ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunO
   try {
     runner.run_cases(writer);
     if (base) runner.remeasure_suspects(*base);
+    runner.try_hard_cases();
     report.context.complete = true;
     runner.investigate();
   } catch (const Interrupted&) {
@@ -144,6 +146,7 @@ ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunO
         error.what(), path);
   }
 
+  mark_failed_solvers(report.cases);
   print_view(report, {.report = path}, invocation);
   std::fflush(stdout);
   if (stopped_by) throw InputError(*stopped_by);
@@ -151,7 +154,7 @@ ExitStatus run_plan(const Plan& whole, const std::vector<Case>& plan, const RunO
   if (base)
     status =
         worse(status, print_comparison(compare(*base, report, options.rules), CompareFormat::text));
-  if (!options.save.empty()) save_findings(plan, report.cases, options.save);
+  if (!options.save.empty()) save_findings(runner.cases(), report.cases, options.save);
   fmt::print("Report: {}\n", printable(path));
   return status;
 }

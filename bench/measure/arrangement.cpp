@@ -38,8 +38,7 @@ Arrangement own_arrangement(const Description& solver, const ProblemKey& key) {
           repeats,
           x,
           b_differs ? vectors(2 * gap + 1) : x,
-          has_own_strides ? matrices : x,
-          renewal_for(solver)};
+          has_own_strides ? matrices : x};
 }
 
 Arrangement arrangement_for(const Description& solver, const ProblemKey& key) {

@@ -1,7 +1,7 @@
 // Where a case's arrays lie, and in what form.
 #pragma once
 
-#include "bench/measure/rounds.hpp"
+#include "core/description.hpp"
 
 namespace solverbench {
 
@@ -13,7 +13,6 @@ struct Arrangement {
   Block block;
   bool matrix_repeated;
   ArrayLayout x, b, diagonals;
-  Renewal renewal;
 
   bool operator==(const Arrangement&) const = default;
 };

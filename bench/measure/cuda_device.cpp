@@ -10,6 +10,7 @@
 #include <cudss.h>
 #endif
 
+#include <bit>
 #include <fstream>
 
 #include "bench/measure/device_kernels.hpp"
@@ -53,7 +54,21 @@ class CudaDevice final : public Device {
     check(status, "filling a buffer");
   }
 
+  /// Small buffers are used again, since cudaMalloc and cudaFree would be most of a small case.
   Buffer allocate(Index bytes) override {
+    constexpr Index largest_spare = 1 << 20;
+    if (bytes > largest_spare) return allocate_anew(bytes);
+    const auto room = static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(bytes)));
+    auto spare = spares_.extract(room);
+    Buffer buffer = spare ? std::move(spare.mapped()) : allocate_anew(room);
+    return {
+        buffer.release(), [this, room](void* held) {
+          cudaDeviceSynchronize();  // As cudaFree does. The next checked call reports a failure.
+          spares_.emplace(room, Buffer(static_cast<std::byte*>(held), cudaFree));
+        }};
+  }
+
+  static Buffer allocate_anew(Index bytes) {
     void* data = nullptr;
     const cudaError_t status = cudaMalloc(&data, bytes);
     if (status == cudaErrorMemoryAllocation) {
@@ -62,7 +77,7 @@ class CudaDevice final : public Device {
                                                      bytes_text(static_cast<double>(bytes))));
     }
     check(status, "cudaMalloc");
-    return {static_cast<std::byte*>(data), [](void* held) { cudaFree(held); }};
+    return {static_cast<std::byte*>(data), cudaFree};
   }
 
   void copy(void* to, const void* from, Index bytes) override {
@@ -88,6 +103,16 @@ class CudaDevice final : public Device {
     check(launch::scale(to, from, bytes, factors, stream_), "scaling a buffer");
   }
 
+  void negate(std::span<void* const> numbers, bool single) override {
+    for (std::size_t done = 0; done < numbers.size(); done += launch::Addresses::most) {
+      const std::span some =
+          numbers.subspan(done, std::min(launch::Addresses::most, numbers.size() - done));
+      launch::Addresses addresses{};
+      std::ranges::copy(some, addresses.at);
+      check(launch::negate(addresses, single, stream_), "negating a few numbers");
+    }
+  }
+
   Index bytes_in_use() override {
     std::size_t free = 0;
     std::size_t total = 0;
@@ -102,7 +127,7 @@ class CudaDevice final : public Device {
     // Backwards, so that the first is the last to write.
     for (auto number = static_cast<int>(checks.size()); number > 0; --number) {
       const auto& [data, bytes, original, factors, pattern] = checks[number - 1];
-      check(factors.table != nullptr
+      check(!factors.change_nothing()
                 ? launch::compare_scaled(data, original, bytes, factors, flag(), number, stream_)
                 : launch::compare(data, original, bytes, pattern, flag(), number, stream_),
             "comparing buffers");
@@ -162,6 +187,7 @@ class CudaDevice final : public Device {
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<cudaEvent_t, cudaEventDestroy> start_, stop_;
   Owned<void*, cudaFreeHost> released_, pinned_;
+  std::multimap<Index, Buffer> spares_;  // By size.
   Index evictor_bytes_ = 5 * Index{current_properties().l2CacheSize};
   Buffer evictor_ = allocate(evictor_bytes_);
   Buffer flag_ = allocate(sizeof(int));

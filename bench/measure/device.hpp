@@ -13,7 +13,7 @@
 
 namespace solverbench {
 
-using Buffer = std::unique_ptr<std::byte, void (*)(void*)>;
+using Buffer = std::unique_ptr<std::byte, std::function<void(void*)>>;
 using Work = std::function<void()>;
 
 /// That `data` equals `original` times the factors or, where that is null, holds the pattern.
@@ -39,8 +39,10 @@ class Device {
   /// Host memory that is pinned for this device, or none. `copy` does not wait for it.
   virtual std::span<std::byte> pinned() { return {}; }
   virtual void fill(void* to, Index bytes, Pattern pattern) = 0;
-  /// A copy within the device's memory, multiplied by factors that have a table.
+  /// A copy within the device's memory, multiplied by the factors.
   virtual void scale(void* to, const void* from, Index bytes, const Factors& factors) = 0;
+  /// Negates the real numbers at these different addresses, which are floats if `single`.
+  virtual void negate(std::span<void* const> numbers, bool single) = 0;
   /// The place of the first that does not hold, found with one wait for them all.
   virtual std::optional<std::size_t> first_failed(const std::vector<MemoryCheck>& checks) = 0;
   /// By every user of this memory, plug-ins included.

@@ -41,7 +41,9 @@ __global__ void compare_kernel(const Word* data, const Word* other, std::int64_t
 template <class Real>
 __device__ Real scaled(const Real* values, std::int64_t i, const Factors& factors) {
   const Real value = values[i];
-  return std::isnan(value) ? value : value * factors.table[i % factors.period / factors.step];
+  const bool negates =
+      __popc(factors.masks[i % factors.period / factors.step] & factors.signs) % 2 != 0;
+  return std::isnan(value) ? value : value * (negates ? -factors.scale : factors.scale);
 }
 
 template <class Real>
@@ -63,6 +65,11 @@ __global__ void compare_scaled_kernel(const Real* data, const Real* other, std::
     const Real wanted = scaled(other, i, factors);
     if (data[i] != wanted && bits_of(data[i]) != bits_of(wanted)) *differs = mark;
   });
+}
+
+template <class Real>
+__global__ void negate_kernel(const __grid_constant__ Addresses numbers) {
+  if (auto* number = static_cast<Real*>(numbers.at[threadIdx.x])) *number = -*number;
 }
 
 /// Calls `launch(Real{}, count)` for the type of the numbers.
@@ -170,6 +177,12 @@ cudaError_t scale(void* to, const void* from, std::int64_t bytes, const Factors&
     scale_kernel<Real><<<blocks_for(count), threads, 0, stream>>>(
         static_cast<Real*>(to), static_cast<const Real*>(from), count, factors);
   });
+}
+
+cudaError_t negate(const Addresses& numbers, bool single, cudaStream_t stream) {
+  (single ? negate_kernel<float>
+          : negate_kernel<double>)<<<1, Addresses::most, 0, stream>>>(numbers);
+  return cudaGetLastError();
 }
 
 cudaError_t compare_scaled(const void* data, const void* other, std::int64_t bytes,

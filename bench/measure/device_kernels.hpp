@@ -20,6 +20,15 @@ cudaError_t compare(const void* data, const void* other, std::int64_t bytes, std
 cudaError_t scale(void* to, const void* from, std::int64_t bytes, const Factors& factors,
                   cudaStream_t stream);
 
+/// As many as fit among a kernel's arguments. Those that are not used are null.
+struct Addresses {
+  static constexpr std::size_t most = 256;
+  void* at[most];
+};
+
+/// Of floats if `single`, and else of doubles.
+cudaError_t negate(const Addresses& numbers, bool single, cudaStream_t stream);
+
 /// Like `compare`, with the numbers of `other` multiplied. The two zeros count as equal.
 cudaError_t compare_scaled(const void* data, const void* other, std::int64_t bytes,
                            const Factors& factors, int* differs, int mark, cudaStream_t stream);

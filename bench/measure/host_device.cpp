@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "bench/measure/device.hpp"
+#include "bench/measure/variation.hpp"
 #include "core/errors.hpp"
 #include "core/parallel.hpp"
 #include "core/text.hpp"
@@ -48,15 +49,25 @@ void for_each_run(Index bytes, const auto& body) {
 void for_each_scaled(const void* from, Index bytes, const Factors& factors, const auto& body) {
   const auto run = [&]<class Real>(Real) {
     const auto* values = static_cast<const Real*>(from);
+    std::array<Real, 256> by_mask{};
+    for (int mask = 0; mask < 256; ++mask)
+      by_mask[mask] = Variation::negates(mask, factors.signs) ? -factors.scale : factors.scale;
+    const auto visit = [&](Index i, Real factor) {
+      body(i, std::isnan(values[i]) ? values[i] : values[i] * factor);
+    };
     for_each_piece(1, bytes / Index{sizeof(Real)}, [&](Piece piece) {
-      // Counting is much faster than dividing for each number.
-      Index in_period = piece.first % factors.period;
-      Index place = in_period / factors.step;
-      Index in_step = in_period % factors.step;
-      for (Index i = piece.first; i < piece.last; ++i) {
-        body(i, std::isnan(values[i]) ? values[i] : values[i] * factors.table[place]);
-        if (++in_step == factors.step) in_step = 0, ++place;
-        if (++in_period == factors.period) in_period = place = in_step = 0;
+      // A period at a time, since dividing for each number would be far slower.
+      for (Index i = piece.first; i < piece.last;) {
+        const Index start = i - i % factors.period;
+        const Index end = std::min(piece.last, start + factors.period);
+        if (factors.step == 1) {
+          for (; i < end; ++i) visit(i, by_mask[factors.masks[i - start]]);
+        }
+        for (Index place = (i - start) / factors.step; i < end; ++place) {
+          const Real factor = by_mask[factors.masks[place]];
+          const Index last = std::min(end, start + (place + 1) * factors.step);
+          for (; i < last; ++i) visit(i, factor);
+        }
       }
     });
   };
@@ -65,7 +76,7 @@ void for_each_scaled(const void* from, Index bytes, const Factors& factors, cons
 
 bool holds(const MemoryCheck& check) {
   std::atomic<bool> all_hold = true;
-  if (check.factors.table != nullptr) {
+  if (!check.factors.change_nothing()) {
     for_each_scaled(
         check.original, check.bytes, check.factors, [&]<class Real>(Index i, Real wanted) {
           const Real found = static_cast<const Real*>(check.data)[i];
@@ -176,6 +187,12 @@ class HostDevice final : public Device {
     for_each_scaled(from, bytes, factors, [&]<class Real>(Index i, Real product) {
       static_cast<Real*>(to)[i] = product;
     });
+  }
+
+  void negate(std::span<void* const> numbers, bool single) override {
+    const auto negate_one = [](auto* number) { *number = -*number; };
+    for (void* number : numbers)
+      single ? negate_one(static_cast<float*>(number)) : negate_one(static_cast<double*>(number));
   }
 
   std::optional<std::size_t> first_failed(const std::vector<MemoryCheck>& checks) override {

@@ -1,6 +1,6 @@
 #include "bench/measure/run_case.hpp"
 
-#include "bench/measure/timer.hpp"
+#include "bench/measure/phase_times.hpp"
 #include "core/errors.hpp"
 #include "reference/diagnosis.hpp"
 #include "reference/judge.hpp"
@@ -10,34 +10,10 @@
 namespace solverbench {
 namespace {
 
-void scale_rows(Values& values, Index n, const std::function<float(Index)>& factor) {
-  std::visit(
-      [&]<class T>(std::vector<T>& all) {
-        for (Index k = 0; k < std::ssize(all); ++k) all[k] *= Real<T>{factor(k % n)};
-      },
-      values);
-}
-
 Problem negation_of(Problem problem) {
-  for (Values* values : {&problem.a, &problem.b})
-    scale_rows(*values, 1, [](Index) { return -1.0F; });
+  for (Values* values : {&problem.a, &problem.b}) vary(*values, count_of(*values), 0, -1);
   problem.traits.negated = true;
   return problem;
-}
-
-/// `sample` returns what it measured. `afterwards` does not count against the budget.
-Timing time_phase(
-    const Settings& settings, Clock clock, const std::function<Nanoseconds()>& sample,
-    const std::function<void(Nanoseconds spent)>& afterwards = [](Nanoseconds) {}) {
-  constexpr Nanoseconds wanted = 100'000'000;
-  const Budget budget{wanted, std::llround(settings.timeout_s * 1e9 / 10)};
-  const auto take = [&] {
-    Nanoseconds measured = 0;
-    const Nanoseconds spent = wall_time([&] { measured = sample(); });
-    afterwards(spent);
-    return Sample{measured, spent};
-  };
-  return {take_samples(take, budget), clock};
 }
 
 }  // namespace
@@ -82,6 +58,8 @@ Result Workbench::run_as_given(const Description& solver, Device& device,
     solve_and_time(solver, device, settings, result);
   } catch (...) {
     result = {verdict_for_exception(), problem_.traits};
+    // A few signs of b may still be changed.
+    if (result.verdict.status != Status::unsupported) stage_.reset();
   }
   checkpoint_(&result);
   try {
@@ -118,14 +96,11 @@ void Workbench::solve_and_time(const Description& solver, Device& device, const 
   if (result.verdict.status != Status::pass) return checkpoint_(&result);
 
   std::map<Phase, Timing> phases;
-  std::optional<Verdict> later;
-  if (settings.timed) {
-    later = time_phases(trial, solver, settings, phases);
+  std::optional<Verdict> later = solve_changed_systems(trial, solver, settings, result);
+  if (!later && settings.timed) {
+    later = time_and_check(trial, solver, settings, phases);
     result.gpu_clock_mhz = device.measure_clock_mhz();
   }
-  if (!later) later = solve(trial, Round::negated, Pace::back_to_back);
-  if (!later) result.repeatable = trial.repeats_first_answer();
-  if (!later) later = solve(trial, Round::renewed, Pace::back_to_back);
   if (later) {
     result.verdict = *later;
     return checkpoint_(&result);
@@ -133,30 +108,49 @@ void Workbench::solve_and_time(const Description& solver, Device& device, const 
   result.phases = std::move(phases);
 }
 
-std::optional<Verdict> Workbench::time_phases(Trial& trial, const Description& solver,
-                                              const Settings& settings,
-                                              std::map<Phase, Timing>& phases) {
-  std::optional<Verdict> wrong;
-  // A solver whose last bits vary would otherwise be judged in full for every sample.
-  int judgements_left = 2;
-  for (const Phase phase : solver.phases) {
-    const auto check_answer = [&](Nanoseconds spent) {
-      // Waking the supervisor would disturb the next sample of a short phase.
-      constexpr Nanoseconds long_sample = 10'000'000;
-      if (spent > long_sample) checkpoint_(nullptr);
-      if (phase != Phase::solve || wrong || judgements_left == 0 || trial.repeats_first_answer())
-        return;
-      --judgements_left;
-      if (Verdict verdict = trial.judge_answer(problem_, reference_);
-          verdict.status != Status::pass) {
-        wrong = std::move(verdict);
-      }
-    };
-    checkpoint_(nullptr);
-    phases[phase] = time_phase(
-        settings, trial.clock_for(phase), [&] { return trial.time(phase, settings.cache); },
-        check_answer);
+std::optional<Verdict> Workbench::solve_changed_systems(Trial& trial, const Description& solver,
+                                                        const Settings& settings, Result& result) {
+  spots_ = choose_spots(problem_.key, !settings.timed);
+  // Another b might leave a singular system with no solution.
+  if (!result.verdict.one_of_many && overlooks_few_in_b(trial, solver)) {
+    return Verdict{.status = Status::fail,
+                   .diagnosis = Diagnosis{Cause::previous_values},
+                   .facts = {.round = Round::few_in_b}};
   }
+  if (auto wrong = solve(trial, Round::negated, Pace::back_to_back)) return wrong;
+  result.repeatable = trial.repeats_first_answer();
+  stage_->negate_unknowns(spots_);
+  if (auto wrong = solve(trial, Round::renewed, Pace::back_to_back)) return wrong;
+  stage_->negate_unknowns({});
+  return solve(trial, Round::few_values, Pace::synchronised);
+}
+
+bool Workbench::overlooks_few_in_b(Trial& trial, const Description& solver) {
+  const std::vector<Spot> spots = telling_in_b(spots_, solver, problem_, stage_->answer());
+  if (spots.empty()) return false;
+  checkpoint_(nullptr);
+  stage_->negate_in_b(spots);
+  trial.run(Round::few_in_b, Pace::synchronised);
+  stage_->negate_in_b(spots);
+  return trial.repeats_first_answer();
+}
+
+std::optional<Verdict> Workbench::time_and_check(Trial& trial, const Description& solver,
+                                                 const Settings& settings,
+                                                 std::map<Phase, Timing>& phases) {
+  std::optional<Verdict> wrong;
+  const auto judge = [&] {
+    Verdict verdict = trial.judge_answer(problem_, reference_);
+    if (verdict.status != Status::pass) wrong = std::move(verdict);
+  };
+  checkpoint_(nullptr);
+  phases = time_phases(trial, solver, *stage_, settings, [&](Nanoseconds spent) {
+    // Waking the supervisor would disturb the next sample of a short phase.
+    constexpr Nanoseconds long_sample = 10'000'000;
+    if (spent > long_sample) checkpoint_(nullptr);
+    if (!wrong && !trial.repeats_first_answer()) judge();
+  });
+  if (!wrong) judge();  // For the guards, which a repeated answer has not been through.
   return wrong;
 }
 
@@ -172,7 +166,7 @@ void Workbench::explain(const Description& solver, Device& device, Result& resul
   Verdict& verdict = result.verdict;
   if (verdict.symptom == Symptom::none || verdict.cause() == Cause::singular) return;
   const bool is_wrong = verdict.status == Status::fail;
-  if (is_wrong && is_for_previous_values(verdict.facts.round, solver.family)) {
+  if (is_wrong && is_for_previous_values(verdict.facts.round, solver)) {
     verdict.diagnosis = {Cause::previous_values};
   }
   diagnose(verdict, problem_, reference_, solver, stage_->answer());
@@ -181,22 +175,32 @@ void Workbench::explain(const Description& solver, Device& device, Result& resul
   if (passes_only_when_synchronised(solver, device)) verdict.diagnosis = {Cause::wrong_stream};
 }
 
-bool Workbench::is_for_previous_values(Round round, Family family) const {
+bool Workbench::is_for_previous_values(Round round, const Description& solver) const {
   // On the identity, doing nothing looks the same.
-  const bool may_be_stale =
-      round == Round::negated || (round == Round::renewed && problem_.b != problem_.known_x);
-  if (!may_be_stale) return false;
-  const Index n = problem_.key.shape.n;
-  const Scaling scaling(round, problem_, stage_->arrangement().renewal);
-  Values x = stage_->answer();
-  scale_rows(x, n, [&](Index row) { return scaling.of_x(row); });
-  Problem previous = problem_;
-  if (round == Round::renewed) {
-    scale_rows(previous.b, n, [&](Index row) { return scaling.of_b(row); });
-    scale_rows(previous.y, n, [&](Index row) { return scaling.of_x(row); });
-  }
-  const std::vector<Residual> residuals = measure_residuals(previous, x);
-  return residuals[worst_column(residuals)].ratio.value <= residual_limit(previous, family);
+  const bool renews = round == Round::renewed || round == Round::few_values;
+  if (renews ? problem_.b == problem_.known_x : round != Round::negated) return false;
+  // What the round changed, from which its vectors are those that the earlier matrix would see.
+  const Variation change = round == Round::renewed   ? Variations::renewed(solver, problem_)
+                           : round == Round::negated ? Variation{.of_x = -1}
+                                                     : Variation{};
+  const auto changed = [&](Values vectors, float scale) {
+    if (count_of(vectors) == 0) return vectors;
+    vary(vectors, problem_.key.shape.n, change.signs, scale);
+    if (renews) negate(vectors, problem_.key.shape, spots_);
+    return vectors;
+  };
+  const Values x = changed(stage_->answer(), change.of_x);
+  const auto solves = [&](const Problem& previous) {
+    const std::vector<Residual> residuals = measure_residuals(previous, x);
+    return residuals[worst_column(residuals)].ratio.value <=
+           residual_limit(previous, solver.family);
+  };
+  if (solves(problem_)) return true;
+  if (!renews) return false;
+  Problem with_new_b = problem_;
+  with_new_b.b = changed(problem_.b, change.of_b(problem_.key.family));
+  with_new_b.y = changed(problem_.y, change.of_x);
+  return solves(with_new_b);
 }
 
 bool Workbench::passes_only_when_synchronised(const Description& solver, Device& device) {
@@ -219,8 +223,15 @@ std::map<Phase, Timing> Workbench::time_transfers(Device& device, const Settings
   std::map<Phase, Timing>& known = transfers_[stage_->array_bytes()];
   if (!known.empty()) return known;
   const auto time = [&](const Work& work) {
-    return time_phase(settings, Clock::wall,
-                      [&] { return device.time(work, Clock::wall, settings.cache); });
+    const auto take = [&] {
+      Sample sample{};
+      const Work measure = [&] {
+        sample.measured = device.time(work, Clock::wall, settings.cache);
+      };
+      sample.spent = wall_time(measure);
+      return sample;
+    };
+    return take_samples(take, budget_within(settings.timeout_s), Clock::wall);
   };
   const std::span pinned = device.pinned();
   return known = {{Phase::upload, time([&] { stage_->upload({}); })},

@@ -1,4 +1,4 @@
-// The path of one case: solve, judge, time, judge again, and explain.
+// The path of one case: solve, judge, change the system and judge again, time, and explain.
 #pragma once
 
 #include <optional>
@@ -37,12 +37,16 @@ class Workbench {
   void solve_and_time(const Description& solver, Device& device, const Settings& settings,
                       Result& result);
   /// Each returns the verdict of a solve that did not pass, if there is one.
-  std::optional<Verdict> time_phases(Trial& trial, const Description& solver,
-                                     const Settings& settings, std::map<Phase, Timing>& phases);
+  std::optional<Verdict> solve_changed_systems(Trial& trial, const Description& solver,
+                                               const Settings& settings, Result& result);
+  std::optional<Verdict> time_and_check(Trial& trial, const Description& solver,
+                                        const Settings& settings, std::map<Phase, Timing>& phases);
   std::optional<Verdict> solve(Trial& trial, Round round, Pace pace);
 
+  bool overlooks_few_in_b(Trial& trial, const Description& solver);
+
   void explain(const Description& solver, Device& device, Result& result);
-  bool is_for_previous_values(Round round, Family family) const;
+  bool is_for_previous_values(Round round, const Description& solver) const;
   bool passes_only_when_synchronised(const Description& solver, Device& device);
   std::map<Phase, Timing> time_transfers(Device& device, const Settings& settings);
 
@@ -52,6 +56,7 @@ class Workbench {
   Reference reference_{problem_};
   Claims claims_{problem_};
   std::optional<Stage> stage_;
+  std::vector<Spot> spots_;  ///< Where the present case changes a few entries.
   std::unique_ptr<Workbench> negated_;
   /// By the sizes of the arrays, since layouts that move the same bytes take the same time.
   std::map<std::vector<Index>, std::map<Phase, Timing>> transfers_;

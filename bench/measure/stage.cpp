@@ -61,6 +61,13 @@ void for_each_element(const ArrayLayout& layout, Index columns, Index rows, cons
   });
 }
 
+/// A device copies multiples of four bytes, and allocates at least one.
+Index in_whole_words(Index bytes) { return bytes / 4 * 4 + 4; }
+
+std::uint8_t mask_of_entry(Index row, Index column) {
+  return Variation::mask_of(row) ^ Variation::mask_of(column);
+}
+
 bool has_padding(const ArrayLayout& layout) { return layout.gap > 0 || layout.halo > 0; }
 
 /// Whether all but the first columns of the array is poison. It overwrites those columns.
@@ -134,43 +141,39 @@ Index Stage::bytes_of_x() const {
   return operands_.layout.size_of_first(operands_.layout.columns) * size_of(operands_.type);
 }
 
-Factors Stage::upload_factors(const std::vector<float>& table, Index period, Index step) {
-  const auto bytes = static_cast<Index>(std::span(table).size_bytes());
-  const Buffer& held = tables_.emplace_back(device_.allocate(std::max<Index>(bytes, 1)));
-  device_.copy(held.get(), table.data(), bytes);
+Factors Stage::upload_masks(const Masks& masks, Index period, Index step) {
+  const Buffer& held = tables_.emplace_back(device_.allocate(std::ssize(masks)));
+  device_.copy(held.get(), masks.data(), std::ssize(masks));
   const Index parts = has_imaginary_part(operands_.type) ? 2 : 1;
-  return {reinterpret_cast<const float*>(held.get()), std::max<Index>(period, 1) * parts,
+  return {reinterpret_cast<const std::uint8_t*>(held.get()), std::max<Index>(period, 1) * parts,
           step * parts, is_single(operands_.type)};
 }
 
-Factors Stage::factors_by_row(const ArrayLayout& layout, const auto& factor) {
+Factors Stage::masks_by_row(const ArrayLayout& layout, const auto& mask) {
   const Index step = layout.row_stride;
-  const Index period = layout.period;
-  std::vector<float> table((period + step - 1) / step, 1);
+  Masks masks(in_whole_words((layout.period + step - 1) / step));
   for_each_piece(1, layout.rows, [&](Piece piece) {
-    for (Index row = piece.first; row < piece.last; ++row) table[layout.halo + row] = factor(row);
+    for (Index row = piece.first; row < piece.last; ++row) masks[layout.halo + row] = mask(row);
   });
-  return upload_factors(table, period, step);
+  return upload_masks(masks, layout.period, step);
 }
 
 template <class T>
 void Stage::stage_columns(Input input, const ArrayLayout& layout, Index columns,
-                          const Factors& renewed, const auto& value) {
+                          const Factors& factors, const auto& value) {
   const Index count = layout.size_of_first(columns);
   T* staged = scratch<T>(count);
   if (has_padding(layout)) std::fill_n(staged, count, poison_value<T>());
   for_each_element(layout, columns, layout.rows, [&](Index at, Index column, Index row) {
     staged[at] = row < operands_.n ? value(column, row) : T{};
   });
-  add(input, staged, count, renewed, layout.origin);
+  add(input, staged, count, factors, layout.origin);
 }
 
 template <class T>
 void Stage::stage_vectors() {
   const Shape& shape = problem_.key.shape;
-  const Scaling renewed(Round::renewed, problem_, arrangement_.renewal);
-  negation_ = upload_factors({-1}, 1, 1);
-  renewed_x_ = factors_by_row(operands_.layout, [&](Index row) { return renewed.of_x(row); });
+  x_factors_ = masks_by_row(operands_.layout, Variation::mask_of);
   const auto stage = [&](Input input, const ArrayLayout& layout, const Values& values,
                          const Factors& factors) {
     const T* all = std::get<std::vector<T>>(values).data();
@@ -178,20 +181,19 @@ void Stage::stage_vectors() {
                      [&](Index column, Index row) { return all[column * shape.n + row]; });
   };
   stage(Input::b, operands_.b_layout, problem_.b,
-        factors_by_row(operands_.b_layout, [&](Index row) { return renewed.of_b(row); }));
-  if (is_product(problem_.key.family)) stage(Input::x, operands_.layout, problem_.y, renewed_x_);
+        masks_by_row(operands_.b_layout, Variation::mask_of));
+  if (is_product(problem_.key.family)) stage(Input::x, operands_.layout, problem_.y, x_factors_);
 }
 
 template <class T>
 void Stage::stage_band(const Problem& problem) {
-  const Scaling renewed(Round::renewed, problem_, arrangement_.renewal);
   const Band band = band_of(problem.key.family, problem.key.options);
   const bool is_sparse = std::holds_alternative<Csr>(problem.pattern);
   const Index copies = operands_.batch / problem.matrices;
   const T* a = std::get<std::vector<T>>(problem.a).data();
   for (Index k = -operands_.band.lower; k <= operands_.band.upper; ++k) {
-    const Factors factors = factors_by_row(operands_.diagonal_layout, [&](Index row) {
-      return renewed.of_entry(row, band.column(operands_.n, row, k).value_or(row));
+    const Factors factors = masks_by_row(operands_.diagonal_layout, [&](Index row) {
+      return mask_of_entry(row, band.column(operands_.n, row, k).value_or(row));
     });
     stage_columns<T>(
         Input::diagonal(k), operands_.diagonal_layout, operands_.batch, factors,
@@ -204,13 +206,12 @@ void Stage::stage_band(const Problem& problem) {
 
 template <class T>
 void Stage::stage_values(const Problem& problem) {
-  const Scaling renewed(Round::renewed, problem_, arrangement_.renewal);
   const Options& options = operands_.options;
   const Index copies = operands_.batch / problem.matrices;
   const Index count = operands_.batch * operands_.matrix.stored;
   T* staged = scratch<T>(count);
   if (operands_.matrix.stored != pattern_.entries()) std::fill_n(staged, count, T{});
-  std::vector<float> factors(operands_.matrix.stored, 1);
+  Masks masks(in_whole_words(operands_.matrix.stored));
   for_each_piece(operands_.batch, operands_.n, [&](Piece piece) {
     T* values = staged + piece.column * operands_.matrix.stored;
     Index k = pattern_.row_start[piece.first];
@@ -222,7 +223,7 @@ void Stage::stage_values(const Problem& problem) {
         }
         const Index at = placement_.place[k++];
         values[at] = options.operation == Operation::c ? conjugate(value) : value;
-        if (piece.column == 0) factors[at] = renewed.of_entry(row, column);
+        if (piece.column == 0) masks[at] = mask_of_entry(row, column);
       });
     }
     if (piece.first > 0) return;
@@ -232,17 +233,17 @@ void Stage::stage_values(const Problem& problem) {
     operands_.matrix.entries =
         operands_.matrix.stored - std::count(staged, staged + operands_.matrix.stored, T{});
   }
-  add(Input::values, staged, count, upload_factors(factors, operands_.matrix.stored, 1));
+  add(Input::values, staged, count, upload_masks(masks, operands_.matrix.stored, 1));
 }
 
 template <class Element>
-void Stage::add(Input input, const Element* data, Index count, const Factors& renewed,
+void Stage::add(Input input, const Element* data, Index count, const Factors& factors,
                 Index origin) {
   const Index bytes = count * Index{sizeof(Element)};
   if (!arrays_.contains(input)) {
     const Index skew = problem_.key.options.gap > 0 ? sizeof(Element) : 0;
     Array array{GuardedArray(device_, bytes, poison_for(operands_.type), skew),
-                device_.allocate(std::max<Index>(bytes, 1)), renewed};
+                device_.allocate(std::max<Index>(bytes, 1)), factors, origin};
     point_at(operands_, input, array.live.data() + origin * sizeof(Element));
     arrays_.emplace(input, std::move(array));
   }
@@ -260,16 +261,20 @@ GuardedArray Stage::make_vector() const {
           problem_.key.options.gap > 0 ? size_of(operands_.type) : 0};
 }
 
-Factors Stage::factors_now(bool is_vector, const Factors& renewed) const {
-  if (round_ == Round::renewed) return renewed;
-  return round_ == Round::negated && is_vector ? negation_ : Factors{};
+Factors Stage::factors_now(Input input, Factors factors) const {
+  if (factors.masks == nullptr) return {};
+  factors.signs = variation_.signs;
+  factors.scale = input == Input::x   ? variation_.of_x
+                  : input == Input::b ? variation_.of_b(problem_.key.family)
+                                      : variation_.of_matrix;
+  return factors;
 }
 
 void Stage::load(Input input, const Array& array) {
-  const Factors factors = factors_now(is_vector(input), array.renewed);
-  factors.table != nullptr
-      ? device_.scale(array.live.data(), array.original.get(), array.live.bytes(), factors)
-      : device_.copy(array.live.data(), array.original.get(), array.live.bytes());
+  const Factors factors = factors_now(input, array.factors);
+  factors.change_nothing()
+      ? device_.copy(array.live.data(), array.original.get(), array.live.bytes())
+      : device_.scale(array.live.data(), array.original.get(), array.live.bytes(), factors);
 }
 
 void Stage::load_matrix() {
@@ -298,21 +303,21 @@ void Stage::keep_answer(const void* x) {
 
 MemoryCheck Stage::same_answer(const void* x) const {
   return {static_cast<const std::byte*>(x) - origin_of_x(), bytes_of_x(), first_x_.get(),
-          factors_now(true, renewed_x_)};
+          factors_now(Input::x, x_factors_)};
 }
 
 bool Stage::fetch(const void* x) {
   const Index columns = problem_.key.shape.columns();
   const Index n = operands_.n;
-  const Scaling scaling(round_, problem_, arrangement_.renewal);
   return with_type(operands_.type, [&]<class T>(T) {
     const std::span staged = read_columns<T>(x, operands_.layout, columns);
     if (count_of(answer_) == 0) answer_ = std::vector<T>(n * columns);
     T* answer = std::get<std::vector<T>>(answer_).data();
-    // By negation, since a product would turn the poison quiet.
     for_each_element(operands_.layout, columns, n, [&](Index at, Index column, Index row) {
-      answer[column * n + row] = scaling.of_x(row) > 0 ? staged[at] : -staged[at];
+      answer[column * n + row] = staged[at];
     });
+    vary(answer_, n, variation_.signs, 1 / variation_.of_x);
+    solverbench::negate(answer_, problem_.key.shape, negated_);
     return !has_padding(operands_.layout) || is_poison_around(staged, operands_.layout, columns);
   });
 }
@@ -335,7 +340,7 @@ void Stage::guard_inputs(Guards& guards, const std::set<Input>& overwrites) cons
     array.live.guard_margins(guards, name_of(input));
     if (input == Input::x || overwrites.contains(input)) continue;
     guards.add({array.live.data(), array.live.bytes(), array.original.get(),
-                factors_now(is_vector(input), array.renewed)},
+                factors_now(input, array.factors)},
                Cause::changed_input, Detail::none, name_of(input));
   }
 }

@@ -7,7 +7,7 @@
 #include "bench/measure/arrangement.hpp"
 #include "bench/measure/guarded_array.hpp"
 #include "bench/measure/placement.hpp"
-#include "bench/measure/rounds.hpp"
+#include "bench/measure/variation.hpp"
 
 namespace solverbench {
 
@@ -15,7 +15,7 @@ class Stage {
  public:
   Stage(Device& device, const Problem& problem, const Arrangement& arrangement);
 
-  const ProblemKey& key() const { return problem_.key; }
+  const Problem& problem() const { return problem_; }
   const Arrangement& arrangement() const { return arrangement_; }
   /// With x in b's buffer, unless the problem is a product.
   const Operands& operands() const { return operands_; }
@@ -24,8 +24,14 @@ class Stage {
   /// The bytes from the start of that array to x, which is what the calls below take.
   Index origin_of_x() const { return operands_.layout.origin * size_of(operands_.type); }
 
-  /// Makes it the round whose system the calls below load and expect.
-  void begin(Round round) { round_ = round; }
+  /// Makes it the system that the calls below load and expect.
+  void begin(const Variation& variation) { variation_ = variation; }
+  const Variation& variation() const { return variation_; }
+  /// Likewise gives a few unknowns the other sign, and the earlier such ones their own again. That
+  /// changes their entries of b, and the rest of their rows and columns.
+  void negate_unknowns(std::vector<Spot> spots);
+  /// Changes b alone, so that there is no reference until a second call changes it back.
+  void negate_in_b(const std::vector<Spot>& spots);
   void load_matrix();
   /// Puts back those of `inputs` that are part of the matrix.
   void restore_matrix(const std::set<Input>& inputs);
@@ -37,7 +43,7 @@ class Stage {
   /// Keeps the first round's answer on the device, so that later ones can be compared there.
   void keep_answer(const void* x);
   MemoryCheck same_answer(const void* x) const;
-  /// Copies x to `answer()`, in the problem's layout and with the round's changes undone. Returns
+  /// Copies x to `answer()`, in the problem's layout and with all changes undone. Returns
   /// whether its halo, or the gaps between its columns, are intact.
   bool fetch(const void* x);
   const Values& answer() const { return answer_; }
@@ -57,8 +63,10 @@ class Stage {
   struct Array {
     GuardedArray live;
     Buffer original;
-    Factors renewed;
+    Factors factors;  ///< With no masks for an array of indices.
+    Index origin;     ///< In elements.
   };
+  using Masks = std::vector<std::uint8_t>;
 
   template <class T>
   void stage_vectors();
@@ -68,17 +76,22 @@ class Stage {
   void stage_values(const Problem& problem);
   /// Stages `value(column, row)` for each element of an array of that many columns.
   template <class T>
-  void stage_columns(Input input, const ArrayLayout& layout, Index columns, const Factors& renewed,
+  void stage_columns(Input input, const ArrayLayout& layout, Index columns, const Factors& factors,
                      const auto& value);
   template <class Element>
-  void add(Input input, const Element* data, Index count, const Factors& renewed = {},
+  void add(Input input, const Element* data, Index count, const Factors& factors = {},
            Index origin = 0);
   /// `period` and `step` count values of the problem's type.
-  Factors upload_factors(const std::vector<float>& table, Index period, Index step);
-  /// For an array of columns whose row i is multiplied by `factor(i)`.
-  Factors factors_by_row(const ArrayLayout& layout, const auto& factor);
-  /// What the round multiplies an array by, given what the renewed one does.
-  Factors factors_now(bool is_vector, const Factors& renewed) const;
+  Factors upload_masks(const Masks& masks, Index period, Index step);
+  /// For an array of columns whose row i has the mask `mask(i)`.
+  Factors masks_by_row(const ArrayLayout& layout, const auto& mask);
+  /// What the variation multiplies an input by.
+  Factors factors_now(Input input, Factors factors) const;
+  /// Negates the given elements of an array that is never handed to a solver.
+  void negate(const Buffer& array, Index origin, const std::vector<Index>& elements);
+  void negate(Input input, const std::vector<Index>& elements);
+  std::vector<Index> elements_at(const std::vector<Spot>& spots, const ArrayLayout& layout) const;
+  void negate_rows_and_columns(const std::vector<Spot>& spots);
   void load(Input input, const Array& array);
   /// Calls `copy(on the device, on the host, bytes)` for each piece of a transfer.
   void transfer(const GuardedArray& array, std::span<std::byte> pinned, const auto& copy);
@@ -97,10 +110,11 @@ class Stage {
   Csr pattern_;
   Placement placement_;
   std::map<Input, Array> arrays_;
-  Round round_ = Round::first;
+  Variation variation_;
+  std::vector<Spot> negated_;
   std::vector<Complex> scratch_;
   std::vector<Buffer> tables_;
-  Factors negation_, renewed_x_;
+  Factors x_factors_;
   Buffer first_x_{nullptr, nullptr};
   Values answer_;
 };

@@ -1,6 +1,7 @@
 #include "bench/measure/trial.hpp"
 
 #include "bench/measure/profiler_range.hpp"
+#include "bench/measure/run_queue.hpp"
 #include "bench/measure/transposed_solver.hpp"
 #include "reference/judge.hpp"
 
@@ -8,18 +9,22 @@ namespace solverbench {
 
 Trial::Trial(const Description& description, Device& device, Stage& stage)
     : description_(description), device_(device), stage_(stage), operands_(stage.operands()) {
-  stage_.begin(Round::first);
+  stage_.negate_unknowns({});
+  stage_.begin({});
   stage_.load_matrix();
   stage_.poison_b();
   if (!is_product(description.family) && !description.overwrites.contains(Input::b)) {
     operands_.x = x_.emplace(stage.make_vector()).data() + stage.origin_of_x();
   }
+  operands_.is_definite =
+      description.needs.positive_definite || stage.problem().traits.positive_definite;
   operands_.allocate = [this](Index bytes) { return add_workspace("workspace", bytes); };
   device_.finish();
   const ScopedFloatMode its_own(float_mode_);
   solver_ = description.transposes(operands_.options)
-                ? make_transposed(description, operands_, own_arrangement(description, stage.key()),
-                                  device, std::bind_front(&Trial::add_workspace, this))
+                ? make_transposed(description, operands_,
+                                  own_arrangement(description, stage.problem().key), device,
+                                  std::bind_front(&Trial::add_workspace, this))
                 : description.make(operands_);
 }
 
@@ -40,10 +45,12 @@ Index Trial::workspace_bytes() const {
   return bytes;
 }
 
+bool Trial::reads_matrix(Phase phase) const {
+  return phase != Phase::solve || !description_.phases.contains(Phase::factor);
+}
+
 void Trial::prepare(Phase phase) {
-  const bool consumes_matrix =
-      phase != Phase::solve || !description_.phases.contains(Phase::factor);
-  if (consumes_matrix) stage_.restore_matrix(description_.overwrites);
+  if (reads_matrix(phase)) stage_.restore_matrix(description_.overwrites);
   if (phase != Phase::solve) return stage_.poison_b();
   stage_.load_vectors();
   if (x_) x_->poison();
@@ -62,10 +69,13 @@ Clock Trial::clock_for(Phase phase) const {
 }
 
 void Trial::run(Round round, Pace pace, const Work& before_solve) {
-  stage_.begin(round_ = round);
-  const Phase earliest = round == Round::first     ? Phase::analyze
-                         : round == Round::renewed ? Phase::factor
-                                                   : Phase::solve;
+  round_ = round;
+  const bool renews = round == Round::renewed || round == Round::few_values;
+  stage_.begin(renews ? Variations::renewed(description_, stage_.problem())
+                      : Variation{.of_x = round == Round::negated ? -1.0F : 1.0F});
+  const Phase earliest = round == Round::first ? Phase::analyze
+                         : renews              ? Phase::factor
+                                               : Phase::solve;
   const auto phases = description_.phases.lower_bound(earliest);
   const auto waits = [&](Phase phase) {
     return pace == Pace::synchronised || clock_for(phase) == Clock::wall;
@@ -75,7 +85,7 @@ void Trial::run(Round round, Pace pace, const Work& before_solve) {
     device_.finish();
     device_.delay();
   }
-  if (round == Round::renewed) stage_.load_matrix();
+  if (renews) stage_.load_matrix();
   std::for_each(phases, description_.phases.end(), [&](Phase phase) {
     prepare(phase);
     if (waits(phase)) device_.finish();
@@ -89,14 +99,24 @@ void Trial::run(Round round, Pace pace, const Work& before_solve) {
   device_.finish();
 }
 
-Nanoseconds Trial::time(Phase phase, Cache cache) {
-  stage_.begin(round_ = Round::timed);
+void Trial::begin_sample(const Variation& variation, Phase first) {
+  round_ = Round::timed;
+  stage_.begin(variation);
+  if (reads_matrix(first)) stage_.load_matrix();
+}
+
+Sample Trial::time(Phase phase, Cache cache) {
   prepare(phase);
   const ProfilerRange range("timed " + std::string(name_of(phase)));
   const ScopedFloatMode its_own(float_mode_);
-  const Nanoseconds time = device_.time([&] { call(phase); }, clock_for(phase), cache);
+  // Watching costs about as much as a sample that is too short to have lost its processor.
+  std::optional<RunQueueWatch> watch;
+  Nanoseconds& time = last_times_.try_emplace(phase, shortest_time_slice).first->second;
+  if (clock_for(phase) == Clock::wall && time >= shortest_time_slice) watch.emplace();
+  time = device_.time([&] { call(phase); }, clock_for(phase), cache);
+  const Nanoseconds lost = watch ? watch->longest_wait() : 0;
   if (phase == Phase::solve) collect_answer();
-  return time;
+  return {.measured = time, .lost = lost};
 }
 
 void Trial::collect_answer() {

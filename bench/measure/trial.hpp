@@ -4,6 +4,7 @@
 #include <list>
 
 #include "bench/measure/stage.hpp"
+#include "bench/measure/timer.hpp"
 #include "reference/reference.hpp"
 
 namespace solverbench {
@@ -25,8 +26,9 @@ class Trial {
   /// Runs the phases that the round's changes call for, and waits for the end.
   /// `before_solve` is called once the set-up has finished, if the solve waits for that.
   void run(Round round, Pace pace, const Work& before_solve = {});
-  /// One sample of a phase, on the first round's system.
-  Nanoseconds time(Phase phase, Cache cache);
+  /// Makes the given system the next to be timed, whose phases must then follow from `first` on.
+  void begin_sample(const Variation& variation, Phase first);
+  Sample time(Phase phase, Cache cache);
   Clock clock_for(Phase phase) const;
 
   /// Of the solve that has just run: the guards, and then x, unless it repeats the first round's.
@@ -38,6 +40,7 @@ class Trial {
   /// can hide in an earlier phase.
   void prepare(Phase phase);
   void call(Phase phase);
+  bool reads_matrix(Phase phase) const;
   void collect_answer();
   void* add_workspace(const std::string& name, Index bytes);
 
@@ -46,6 +49,7 @@ class Trial {
   Stage& stage_;
   Operands operands_;
   Round round_ = Round::first;
+  std::map<Phase, Nanoseconds> last_times_;
   std::optional<FloatMode> float_mode_ = description_.float_mode;
   std::optional<GuardedArray> x_;
   std::list<std::pair<std::string, GuardedArray>> workspaces_;  ///< Each with its name.

@@ -26,7 +26,7 @@ Reply Supervisor::receive_within(const TimeBudget& budget, Phase phase, double l
 }
 
 Reply Supervisor::ask(const Request& request, const std::optional<TimeBudget>& budget) {
-  if (!worker_) worker_.emplace(settings_.plugins);
+  if (!worker_) worker_.emplace(settings_);
   Reply reply;
   std::optional<Traits> traits;
   std::optional<Result> settled;

@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <mutex>
 
 #include "bench/process/interrupt.hpp"
 #include "bench/process/keeper.hpp"
@@ -20,14 +21,23 @@ namespace solverbench {
 namespace {
 
 /// Google Benchmark takes flags from BENCHMARK_* variables, and gfortran buffers what it prints.
-std::vector<char*> worker_environment() {
-  static std::string unbuffered_fortran = "GFORTRAN_UNBUFFERED_PRECONNECTED=y";
-  std::vector<char*> variables{unbuffered_fortran.data()};
-  for (char** variable = environ; *variable != nullptr; ++variable) {
-    if (!std::string_view(*variable).starts_with("BENCHMARK_")) variables.push_back(*variable);
+std::vector<std::string> worker_environment(const Settings& settings) {
+  // Of two with one name, the first counts.
+  std::vector<std::string> variables{"GFORTRAN_UNBUFFERED_PRECONNECTED=y"};
+  if (settings.threads) {
+    for (const char* name : {"OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"})
+      variables.push_back(fmt::format("{}={}", name, *settings.threads));
   }
-  variables.push_back(nullptr);
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("BENCHMARK_")) variables.emplace_back(*variable);
+  }
   return variables;
+}
+
+std::vector<char*> null_terminated(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
 }
 
 std::string death_text(int status) {
@@ -38,17 +48,19 @@ std::string death_text(int status) {
 
 }  // namespace
 
-WorkerProcess::WorkerProcess(const std::vector<std::string>& plugins) {
-  WorkerCommand command = worker_command(plugins);
-  std::vector<char*> arguments(command.arguments.size() + 1);
-  std::ranges::transform(command.arguments, arguments.begin(),
-                         [](std::string& word) { return word.data(); });
+WorkerProcess::WorkerProcess(const Settings& settings) {
+  // Another thread's fork would keep the worker's end open, and so hide the worker's death.
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  WorkerCommand command = worker_command(settings.plugins);
+  const std::vector<char*> arguments = null_terminated(command.arguments);
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
   socket_ = Descriptor(ends[0]);
   const Descriptor workers_end(ends[1]);
   const pid_t supervisor = getpid();
-  std::vector<char*> environment = worker_environment();
+  std::vector<std::string> variables = worker_environment(settings);
+  const std::vector<char*> environment = null_terminated(variables);
   pid_ = checked(fork(), "fork");
   if (pid_ != 0) return;
   close(socket_.number());

@@ -10,7 +10,7 @@ namespace solverbench {
 class WorkerProcess {
  public:
   /// Starts a program anew, since neither OpenMP nor CUDA survives a bare fork.
-  explicit WorkerProcess(const std::vector<std::string>& plugins);
+  explicit WorkerProcess(const Settings& settings);
   WorkerProcess(const WorkerProcess&) = delete;
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();

@@ -37,7 +37,7 @@ bool fails_only_past_32_bits(const Case& id, const std::function<Status(const Ca
 
 void apply_controls(const Case& id, Verdict& verdict,
                     const std::function<Status(const Case&)>& run) {
-  if (!fails_the_run(verdict.status) || verdict.status == Status::timeout) return;
+  if (!is_wrong(verdict.status) || verdict.cause() == Cause::too_fast) return;
   if (verdict.cause() == Cause::pivot) {
     if (!fails_the_run(run(control_of(id, id.problem.shape)))) return;
     verdict.diagnosis.reset();

@@ -1,28 +1,34 @@
 #include "bench/run/runner.hpp"
 
+#include <future>
+#include <mutex>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "bench/plan/plan.hpp"
 #include "bench/plan/reproduce.hpp"
 #include "bench/plan/routine_names.hpp"
 #include "bench/plan/screen.hpp"
+#include "bench/run/bandwidth_limit.hpp"
 #include "bench/run/boundary.hpp"
 #include "bench/run/cautions.hpp"
 #include "bench/run/controls.hpp"
+#include "bench/run/hard_cases.hpp"
 #include "bench/run/progress.hpp"
 #include "bench/run/time_budget.hpp"
 #include "reference/judge.hpp"
 #include "reports/findings.hpp"
+#include "reports/ranking.hpp"
 #include "reports/sentences.hpp"
 
 namespace solverbench {
 
-Runner::Runner(const RunOptions& options, const Catalog& catalog, const std::vector<Case>& plan,
+Runner::Runner(const RunOptions& options, const Catalog& catalog, std::vector<Case> plan,
                Supervisor& supervisor, const ExpectedFaults& expected, Context context,
                const std::optional<Report>& earlier)
     : options_(options),
       catalog_(catalog),
-      plan_(plan),
+      plan_(std::move(plan)),
       supervisor_(supervisor),
       expected_(expected),
       report_{std::move(context)} {
@@ -32,7 +38,7 @@ Runner::Runner(const RunOptions& options, const Catalog& catalog, const std::vec
       if (record.status() != Status::skipped) finished[record.name] = &record;
     }
   }
-  for (const Case& id : plan) {
+  for (const Case& id : plan_) {
     Record& record = report_.cases.emplace_back(unfinished_record(id));
     if (finished.contains(record.name)) record = *finished[record.name];
   }
@@ -53,10 +59,12 @@ Record Runner::unfinished_record(const Case& id) const {
       .call = call_of(solver, id.problem),
       .type = id.problem.type,
       .matrix = id.problem.matrix,
+      .from_file = !id.problem.matrix_file.empty(),
       .shape = id.problem.shape,
       .options = shown_options(id.problem.options, id.problem.family),
       .layout = solver.takes.layout,
       .device = solver.device,
+      .one_core = solver.uses_one_core(id.problem.shape) && report_.context.machine.threads > 1,
       .pivots = solver.pivots,
       .matrix_repeated = solver.repeats_matrix(id.problem.shape),
       .transposed = solver.transposes(id.problem.options),
@@ -68,19 +76,36 @@ Record Runner::unfinished_record(const Case& id) const {
       .reason = "the run was interrupted before this case"};
 }
 
-Result Runner::solve(const Case& id, bool timed, const std::optional<TimeBudget>& budget) {
-  const auto verdict = screen(id, description_of(id, catalog_), report_.context.machine,
-                              is_there_to_load_a_gpu(options_.selection, id));
-  return verdict ? Result{*verdict} : supervisor_.run(id, timed, budget);
+Result Runner::solve(Supervisor& supervisor, const Case& id, bool timed,
+                     const std::optional<TimeBudget>& budget) {
+  const Description& solver = description_of(id, catalog_);
+  const Machine& machine = report_.context.machine;
+  if (const auto verdict =
+          screen(id, solver, machine, is_there_to_load_a_gpu(options_.selection, id)))
+    return {*verdict};
+  Result result = supervisor.run(id, timed, budget);
+  if (result.verdict.status != Status::pass) return result;
+  const auto impossible_on = [&](const Machine& measured) {
+    return find_impossible_time(result, solver.device, options_.settings.cache, measured);
+  };
+  // The machine may have been busy when its copy rate was first measured.
+  if (impossible_on(machine)) {
+    if (const auto verdict = impossible_on(supervisor.describe_machine()))
+      return {*verdict, result.traits};
+  }
+  result.floor_ns = bandwidth_limit(result, solver.device, machine);
+  return result;
 }
 
-Record Runner::run(const Case& id, bool timed, const std::optional<TimeBudget>& budget) {
+Record Runner::run(Supervisor& supervisor, const Case& id, bool timed,
+                   const std::optional<TimeBudget>& budget) {
   const Machine& machine = report_.context.machine;
   Record record = unfinished_record(id);
-  record.result = solve(id, timed, budget);
+  record.result = solve(supervisor, id, timed, budget);
   Verdict& verdict = record.result.verdict;
-  apply_controls(id, verdict,
-                 [&](const Case& control) { return solve(control, false).verdict.status; });
+  apply_controls(id, verdict, [&](const Case& control) {
+    return solve(supervisor, control, false).verdict.status;
+  });
   if (const auto& traits = record.result.traits) {
     apply_known_faults(description_of(id, catalog_).faults, machine.versions, id.problem, *traits,
                        verdict);
@@ -88,28 +113,68 @@ Record Runner::run(const Case& id, bool timed, const std::optional<TimeBudget>& 
   expected_.apply(record.name, verdict);
   record.reason = reason_text(verdict, id.problem);
   record.notes = notes_text(notes_on(verdict, id.problem), id.problem);
-  if (record.status() == Status::pass) {
-    const bool on_gpu = record.device == Processor::gpu;
-    const double rate = on_gpu ? machine.gpu.value().copy_gb_per_s : machine.copy_gb_per_s;
-    record.result.floor_ns = static_cast<double>(record.result.least_bytes.value()) / rate;
-  }
   return record;
 }
 
 void Runner::run_cases(ReportWriter& writer) {
   Progress progress(std::ssize(plan_), options_.settings.timed);
-  for (std::size_t k = 0; k < plan_.size(); ++k) {
-    Record& record = report_.cases[k];
-    if (record.status() != Status::skipped) {
-      progress.skip();
-      continue;
+  std::mutex turn;
+  const auto run_on = [&](Supervisor& supervisor, std::optional<Processor> device) {
+    std::unique_lock lock(turn);
+    for (std::size_t k = 0; k < plan_.size(); ++k) {
+      Record& record = report_.cases[k];
+      if (record.device != device.value_or(record.device)) continue;
+      if (record.status() != Status::skipped) {
+        progress.skip();
+        continue;
+      }
+      progress.starting(record.name);
+      const auto budget = time_budget_for(description_of(plan_[k], catalog_), record,
+                                          std::span(report_.cases).first(k));
+      lock.unlock();
+      Record finished = run(supervisor, plan_[k], true, budget);
+      lock.lock();
+      writer.append(record = std::move(finished));
+      progress.finished(record);
     }
-    progress.starting(record.name);
-    record = run(plan_[k], true,
-                 time_budget_for(description_of(plan_[k], catalog_), record,
-                                 std::span(report_.cases).first(k)));
-    writer.append(record);
-    progress.finished(record);
+  };
+  // A timed case needs the machine to itself, and a plug-in's races show best on all its cores.
+  const Machine& machine = report_.context.machine;
+  const auto cases_on_cpu = std::ranges::count(report_.cases, Processor::cpu, &Record::device);
+  if (options_.selection.suite != Suite::validate || !options_.settings.plugins.empty() ||
+      machine.threads < 4 || cases_on_cpu == 0 || cases_on_cpu == std::ssize(plan_))
+    return run_on(supervisor_, std::nullopt);
+  // More workers on the GPU would only wait for each other's time slices.
+  Settings halved = options_.settings;
+  halved.threads = machine.threads / 2;
+  const auto start = [&](Processor device) {
+    return std::async(std::launch::async, [&, device] {
+      Supervisor own(halved);
+      run_on(own, device);
+    });
+  };
+  for (auto& lane : std::array{start(Processor::gpu), start(Processor::cpu)}) lane.get();
+}
+
+void Runner::try_hard_cases() {
+  mark_failed_solvers(report_.cases);
+  std::unordered_set<std::string> tried;
+  for (const Record& record : report_.cases) tried.insert(record.name);
+  std::unordered_set<const Description*> failed;
+  for (std::size_t k = 0, planned = plan_.size(); k < planned; ++k) {
+    const Description& solver = description_of(plan_[k], catalog_);
+    if (solver.library != Library::plugin || report_.cases[k].from_file ||
+        !is_advisable(report_.cases[k]))
+      continue;
+    for (const Case& id : hard_cases_like(plan_[k], solver)) {
+      if (failed.contains(&solver) || !tried.insert(case_name(id)).second) continue;
+      Record record = run(supervisor_, id, false);
+      if (!is_wrong(record.status())) continue;
+      failed.insert(&solver);
+      record.unplanned = true;
+      plan_.push_back(id);
+      report_.cases.push_back(std::move(record));
+    }
   }
 }
 
@@ -126,7 +191,7 @@ void Runner::repeat_findings() {
     Nanoseconds spent = 0;
     for (int repeat = 0; repeat < most_repeats && spent < most_time; ++repeat) {
       Verdict again;
-      spent += wall_time([&] { again = solve(plan_[k], true).verdict; });
+      spent += wall_time([&] { again = solve(supervisor_, plan_[k], true).verdict; });
       if (repeat == 0) result.recurs = fails_the_run(again.status);
       // The solve at which a race between streams shows says nothing new.
       const bool failed_at_another_solve = again.status == result.verdict.status &&
@@ -145,7 +210,7 @@ void Runner::investigate() {
     if (record.ran()) solvers[&description_of(plan_[k], catalog_)].push_back({&plan_[k], &record});
   }
   for (const auto& [solver, cases] : solvers) {
-    find_boundary(cases, [&](const Case& id) { return run(id, false); });
+    find_boundary(cases, [&](const Case& id) { return run(supervisor_, id, false); });
   }
   for (const auto& [solver, cases] : solvers) {
     const Case* passed = nullptr;
@@ -158,7 +223,7 @@ void Runner::investigate() {
     if (passed == nullptr || !is_steady) continue;
     const std::vector<Caution> cautions =
         find_cautions(*solver, *passed, supervisor_,
-                      [&](const Case& id) { return solve(id, false).verdict.status; });
+                      [&](const Case& id) { return solve(supervisor_, id, false).verdict.status; });
     for (const auto& [id, record] : cases) {
       if (record->status() == Status::pass) record->result.cautions = cautions;
     }
@@ -180,7 +245,7 @@ void Runner::remeasure_suspects(const Report& base) {
     supervisor_.replace_worker();
     for (const auto& [k, changes] : suspects) {
       Result& result = report_.cases[k].result;
-      const Record again = run(plan_[k], true);
+      const Record again = run(supervisor_, plan_[k], true);
       if (fails_the_run(again.status())) report_.cases[k] = again;
       // Only the suspect phases, since the least of several times is a little too good.
       for (const auto& [phase, timing] : again.result.phases) {
@@ -189,7 +254,7 @@ void Runner::remeasure_suspects(const Report& base) {
                  (change.phase == name || change.phase == "total");
         };
         if (std::any_of(changes.begin(), changes.end(), is_suspect) &&
-            timing.median_ns() < result.time_of({phase})) {
+            again.result.time_of({phase}) < result.time_of({phase})) {
           result.phases[phase] = timing;
         }
       }

@@ -18,11 +18,10 @@ program pentadiagonal
   end interface
 
   integer, parameter :: dp = c_double, nx = 48, ny = 40, nz = 70, queue = 1
-  real(dp), allocatable, dimension(:, :, :) :: ds, dl, d, du, dw, u
+  real(dp), dimension(nx, ny, nz), save :: ds, dl, d, du, dw, u
   real(dp) :: r
   integer :: i, j, k
 
-  allocate (ds(nx, ny, nz), dl(nx, ny, nz), d(nx, ny, nz), du(nx, ny, nz), dw(nx, ny, nz), u(nx, ny, nz))
   !$acc data create(ds, dl, d, du, dw) copyout(u)
 
   !$acc parallel loop collapse(3) private(r) async(queue)

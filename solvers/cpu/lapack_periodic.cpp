@@ -90,7 +90,7 @@ Description describe_sherman_morrison(Family family) {
           .family = family,
           .device = Processor::cpu,
           .takes = {.layout = Layout::strided, .many_rhs = true, .corners = Corners::always},
-          .needs = {.dominant = true},
+          .needs = {.dominant = true, .by_rows = true},
           .limits = {.min_n = 2 * k + 1, .max_n = Limits::int_max / (3 * k + 1)},
           .overwrites = {Input::b},
           .make = factory<ShermanMorrison>()};

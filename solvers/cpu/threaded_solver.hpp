@@ -26,8 +26,7 @@ class ThreadedSolver : public Solver {
   }
 
  protected:
-  /// A tile is wide enough to repay a factorisation, and narrow enough to stay in cache.
-  static constexpr Index tile_width = 8;
+  static constexpr Index tile_width = columns_per_thread;
 
   /// `cost_per_row` is in units of one row of a tridiagonal solve.
   void for_each_tile(Index cost_per_row, const auto& body) const {

@@ -14,7 +14,9 @@ namespace solverbench {
 
 inline void check(cublasStatus_t status, std::string_view call) {
   if (status == CUBLAS_STATUS_SUCCESS) return;
-  throw CaseStopped(status == CUBLAS_STATUS_ALLOC_FAILED ? Status::skipped : Status::error,
+  const bool cannot_run_here =
+      status == CUBLAS_STATUS_ALLOC_FAILED || status == CUBLAS_STATUS_NOT_SUPPORTED;
+  throw CaseStopped(cannot_run_here ? Status::skipped : Status::error,
                     fmt::format("{} returned {}", call, cublasGetStatusName(status)));
 }
 

@@ -1,4 +1,5 @@
-// cuDSS: LU, Cholesky and LDLᵀ. It perturbs small pivots instead of searching far for large ones.
+// cuDSS: LU, Cholesky and LDLᵀ. It perturbs small pivots, and only `lu_pivoting` searches a whole
+// column for a large one.
 #include "core/description.hpp"
 #include "solvers/available.hpp"
 
@@ -9,10 +10,10 @@
 namespace solverbench {
 namespace {
 
-/// Matching comes with iterative refinement, and takes no batch.
-enum class Variant { lu, lu_refined, lu_matching, cholesky, ldlt };
+/// Matching comes with iterative refinement. Neither it nor pivoting takes a batch.
+enum class Variant { lu, lu_refined, lu_matching, lu_pivoting, cholesky, ldlt };
 constexpr auto names(Variant) {
-  return std::array{"lu", "lu_refined", "lu_matching", "cholesky", "ldlt"};
+  return std::array{"lu", "lu_refined", "lu_matching", "lu_pivoting", "cholesky", "ldlt"};
 }
 
 template <class T>
@@ -22,7 +23,8 @@ class Direct;
 template <class T>
 class Direct final : public GpuSolver {
  public:
-  Direct(const Operands& operands, Variant variant) : GpuSolver(operands) {
+  Direct(const Operands& operands, Variant variant)
+      : GpuSolver(operands), pivots_(variant == Variant::lu_pivoting) {
     check(cudssCreate(handle_.out()), "cudssCreate");
     check(cudssSetStream(handle_, stream), "cudssSetStream");
     check(cudssSetThreadingLayer(handle_, threading_layer().c_str()), "cudssSetThreadingLayer");
@@ -42,9 +44,11 @@ class Direct final : public GpuSolver {
 #if CUDSS_VERSION >= 800
     // From 1.0 on, matching is the default.
     set(CUDSS_CONFIG_MATCHING_ALG, matches ? CUDSS_MATCHING_ALG_AUTO : CUDSS_MATCHING_ALG_NONE);
+    if (pivots_) set(CUDSS_CONFIG_REORDERING_ALG, CUDSS_REORDERING_ALG_BTF_COLAMD);
     create_matrix(CUDSS_R_32I, CUDSS_R_32I);
 #else
     set(CUDSS_CONFIG_USE_MATCHING, matches ? 1 : 0);
+    if (pivots_) set(CUDSS_CONFIG_REORDERING_ALG, CUDSS_ALG_1);
     create_matrix(CUDA_R_32I);
 #endif
     for (const auto& [matrix, values] : {std::pair(&b_, in.b), std::pair(&x_, in.x)}) {
@@ -63,7 +67,8 @@ class Direct final : public GpuSolver {
   }
 
   void factor() override {
-    execute(factored_ ? CUDSS_PHASE_REFACTORIZATION : CUDSS_PHASE_FACTORIZATION);
+    // A refactorisation would keep the pivots that suited the earlier values.
+    execute(factored_ && !pivots_ ? CUDSS_PHASE_REFACTORIZATION : CUDSS_PHASE_FACTORIZATION);
     factored_ = true;
   }
 
@@ -111,6 +116,7 @@ class Direct final : public GpuSolver {
     check(cudssExecute(handle_, phase, config_, data_.get(), a_, x_, b_), "cudssExecute");
   }
 
+  bool pivots_;
   CudssType type_ = static_cast<CudssType>(data_type(in.type));
   Owned<cudssHandle_t, cudssDestroy> handle_;
   Owned<cudssConfig_t, cudssConfigDestroy> config_;
@@ -146,29 +152,43 @@ KnownFault replaced_last_pivot() {
           }};
 }
 
+KnownFault static_pivots() {
+  return {"matching chooses its pivots before it factors, and on some matrices they become small",
+          {},
+          [](const ProblemKey&, const Traits& traits) { return !traits.dominant; },
+          [](const ProblemKey&, const Verdict& verdict) {
+            return verdict.symptom == Symptom::large_residual;
+          }};
+}
+
 Description describe_cudss(Variant variant) {
   std::vector<KnownFault> faults;
-  if (variant == Variant::lu_matching) faults.push_back(replaced_pivots());
+  if (variant == Variant::lu_matching) faults = {replaced_pivots(), static_pivots()};
   if (variant != Variant::cholesky) faults.push_back(replaced_last_pivot());
   const bool is_cholesky = variant == Variant::cholesky;
+  const bool moves_rows = variant == Variant::lu_matching || variant == Variant::lu_pivoting;
+  std::optional<FillInLimit> fill_in;
+  if (variant == Variant::lu_pivoting)
+    fill_in = {Factorization::lu, Ordering::by_columns, Index{1} << 32};
   return {.name = "cudss_" + std::string(name_of(variant)),
           .routine = "cudssExecute",
           .example = "solvers/cudss/direct.cpp",
           .library = Library::cudss,
           .family = Family::general,
           .takes = {.format = Format::csr,
-                    .layout = variant == Variant::lu_matching ? std::nullopt
-                                                              : std::optional(Layout::strided),
+                    .layout = moves_rows ? std::nullopt : std::optional(Layout::strided),
                     .many_rhs = true},
-          .pivots = is_cholesky,
-          .needs = {.dominant = !is_cholesky,
+          .pivots = is_cholesky || moves_rows,
+          .needs = {.dominant = !is_cholesky && !moves_rows,
                     .hermitian = variant == Variant::ldlt,
                     .positive_definite = is_cholesky},
           .algorithm = {is_cholesky                ? Factorization::cholesky
                         : variant == Variant::ldlt ? Factorization::ldlt
                                                    : Factorization::lu},
+          .limits = {.fill_in = fill_in},
           .phases = three_phases,
-          .blocking = {Phase::analyze},
+          .blocking = variant == Variant::lu_pivoting ? std::set{Phase::analyze, Phase::factor}
+                                                      : std::set{Phase::analyze},
           .faults = faults,
           .make = factory<Direct, SOLVERBENCH_HAS_CUDSS>(variant)};
 }
@@ -176,9 +196,9 @@ Description describe_cudss(Variant variant) {
 }  // namespace
 
 Catalog cudss_direct() {
-  return {describe_cudss(Variant::cholesky), describe_cudss(Variant::ldlt),
-          describe_cudss(Variant::lu), describe_cudss(Variant::lu_refined),
-          describe_cudss(Variant::lu_matching)};
+  return {describe_cudss(Variant::cholesky),    describe_cudss(Variant::ldlt),
+          describe_cudss(Variant::lu),          describe_cudss(Variant::lu_refined),
+          describe_cudss(Variant::lu_matching), describe_cudss(Variant::lu_pivoting)};
 }
 
 }  // namespace solverbench

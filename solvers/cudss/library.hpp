@@ -25,7 +25,9 @@ inline std::filesystem::path threading_layer() {
 
 inline void check(cudssStatus_t status, std::string_view call) {
   if (status == CUDSS_STATUS_SUCCESS) return;
-  throw CaseStopped(status == CUDSS_STATUS_ALLOC_FAILED ? Status::skipped : Status::error,
+  const bool cannot_run_here =
+      status == CUDSS_STATUS_ALLOC_FAILED || status == CUDSS_STATUS_NOT_SUPPORTED;
+  throw CaseStopped(cannot_run_here ? Status::skipped : Status::error,
                     fmt::format("{} returned cudssStatus_t {}", call, static_cast<int>(status)));
 }
 

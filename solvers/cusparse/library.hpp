@@ -14,7 +14,9 @@ namespace solverbench {
 
 inline void check(cusparseStatus_t status, std::string_view call) {
   if (status == CUSPARSE_STATUS_SUCCESS) return;
-  throw CaseStopped(status == CUSPARSE_STATUS_ALLOC_FAILED ? Status::skipped : Status::error,
+  const bool cannot_run_here =
+      status == CUSPARSE_STATUS_ALLOC_FAILED || status == CUSPARSE_STATUS_NOT_SUPPORTED;
+  throw CaseStopped(cannot_run_here ? Status::skipped : Status::error,
                     fmt::format("{} returned {}", call, cusparseGetErrorName(status)));
 }
 

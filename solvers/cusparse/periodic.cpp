@@ -96,7 +96,7 @@ Description over_cusparse(Family family, Layout layout, const std::string& routi
           .library = Library::cusparse,
           .family = family,
           .takes = {.layout = layout, .packed = true, .corners = Corners::always},
-          .needs = {.dominant = true},
+          .needs = {.dominant = true, .by_rows = true},
           .limits = Limits{.min_n = 2 * k + 1,
                            .max_n = strided ? Limits::int_max : Index{1} << 20,
                            .max_unknowns = strided ? (Index{1} << 28) - 1 : Limits::int_max},

@@ -56,11 +56,13 @@ Description describe_ksp(const std::string& name, const std::string& options, Pr
           .options = options + (adds_gpu ? " -mat_type aijcusparse" : ""),
           .family = Family::general,
           .device = device,
+          .is_serial = device == Processor::cpu,
           .takes = {.format = Format::csr},
           .iterative = true,
+          .asks_if_definite = true,
           .limits = {.types = {ValueType::f64}},
-          .phases = {Phase::factor, Phase::solve},
-          .blocking = {Phase::factor, Phase::solve},
+          .phases = three_phases,
+          .blocking = three_phases,
           .faults = {underflowing_norms()}};
 }
 
@@ -87,14 +89,19 @@ Description describe_iteration(Iteration iteration, const std::string& precondit
   return with_factory(solver);
 }
 
-Description describe_mumps() {
-  Description solver = describe_ksp(
-      "mumps", "-ksp_type preonly -pc_type lu -pc_factor_mat_solver_type mumps", Processor::cpu);
+Description describe_mumps(Factorization factorization) {
+  const bool is_cholesky = factorization == Factorization::cholesky;
+  Description solver =
+      describe_ksp(is_cholesky ? "mumps_cholesky" : "mumps",
+                   fmt::format("-ksp_type preonly -pc_type {} -pc_factor_mat_solver_type mumps",
+                               is_cholesky ? "cholesky" : "lu"),
+                   Processor::cpu);
+  solver.needs.positive_definite = is_cholesky;
   solver.iterative = false;
   solver.pivots = true;
   solver.faults.clear();
-  solver.algorithm.factorization = Factorization::lu;
-  solver.limits.fill_in = {Factorization::lu, Ordering::minimum_degree, Index{1} << 38};
+  solver.algorithm.factorization = factorization;
+  solver.limits.fill_in = {factorization, Ordering::minimum_degree, Index{1} << 38};
   return with_factory(solver);
 }
 
@@ -178,6 +185,7 @@ std::optional<std::string> try_petsc_options(const std::string& options) {
                           .x = x.data()};
   try {
     const std::unique_ptr<Solver> trial = solver.make(operands);
+    trial->analyze();
     trial->factor();
     trial->solve();
     const Outcome outcome = trial->outcome();
@@ -196,7 +204,8 @@ Catalog petsc_ksp() {
         solvers.push_back(describe_iteration(iteration, preconditioner, device));
     }
   }
-  solvers.push_back(describe_mumps());
+  for (const Factorization factorization : {Factorization::lu, Factorization::cholesky})
+    solvers.push_back(describe_mumps(factorization));
   return solvers;
 }
 

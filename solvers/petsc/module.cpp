@@ -3,6 +3,8 @@
 
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "core/text.hpp"
 #include "solvers/petsc/library.hpp"
 
@@ -48,16 +50,25 @@ class Ksp final : public Solver {
     check(MatSetPreallocationCOO(a_, in.matrix.entries, rows.data(), columns.data()));
     check(MatCreateVecs(a_, x_.out(), b_.out()));
     check(VecSet(b_, 1));
-    if (has_tolerance_ && has_constant_null_space(starts)) tell_of_constant_null_space();
+    const bool is_singular = has_constant_null_space(starts);
+    if (has_tolerance_ && is_singular) tell_of_constant_null_space();
+    is_definite_ = in.is_definite && !is_singular;
   }
 
-  /// The whole set-up each time, since PETSc does not offer its symbolic part by itself.
-  void factor() override {
+  /// PETSc leaves the symbolic work to a new KSP's first set-up, and the timer counts it here.
+  void analyze() override {
     const UsingOptions own(options_);
     check(KSPCreate(PETSC_COMM_SELF, ksp_.out()));
-    check(MatSetValuesCOO(a_, Arrays<double>(in).values(), INSERT_VALUES));
     check(KSPSetOperators(ksp_, a_, a_));
-    check_options(KSPSetFromOptions(ksp_));
+    is_configured_ = false;
+  }
+
+  void factor() override {
+    const UsingOptions own(options_);
+    check(MatSetValuesCOO(a_, Arrays<double>(in).values(), INSERT_VALUES));
+    if (is_definite_) check(MatSetOption(a_, MAT_SPD, PETSC_TRUE));
+    // After the values, since some defaults depend on what the matrix is.
+    if (!std::exchange(is_configured_, true)) check_options(KSPSetFromOptions(ksp_));
     check(KSPSetUp(ksp_));
     check(KSPSetUpOnBlocks(ksp_));
     // Some preconditioners leave part of their set-up to their first use.
@@ -174,6 +185,7 @@ class Ksp final : public Solver {
 
   decltype(ModuleRequest::copy) copy_;
   bool has_tolerance_;
+  bool is_definite_ = false, is_configured_ = false;
   Object<PetscOptions, PetscOptionsDestroy> options_;
   Object<Mat, MatDestroy> a_;
   Object<Vec, VecDestroy> x_, b_;

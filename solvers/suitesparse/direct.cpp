@@ -47,6 +47,7 @@ Catalog suitesparse_direct() {
   constexpr Index one = 1;
   Description klu = describe_suitesparse("klu_lu", "klu_l_factor, klu_l_tsolve",
                                          {Factorization::lu, Ordering::by_columns, one << 32});
+  klu.is_serial = true;
   klu.overwrites = {Input::b};
   klu.faults = {threshold_pivoting()};
   return {describe_suitesparse("cholmod_cholesky", "cholmod_l_factorize, cholmod_l_solve2",

@@ -117,18 +117,18 @@ def test_transfers_are_counted_from_pinned_memory_where_that_was_timed(show):
     assert "pinned memory, the GPU beats the CPU on one solve: 121 µs against 300" in show([table])
 
 
-def test_a_pass_without_dominance_is_never_advised(bench, write_matrix):
+def test_a_pass_without_dominance_is_never_advised_for_new_matrices(bench, write_matrix):
     def advised(diagonal, solvers):
         rows = [[{0: diagonal, 1: 2, -1: 1}.get(j - i, 0) for j in range(4)] for i in range(4)]
         flags = (plugin("c_thomas"), f"--filter=gtsv/({solvers})/f64")
         assert bench.run(*flags, "--matrix", write_matrix("A.mtx", rows)).status == 0
         advice = json.loads(bench("show", "r.json", "--format=json").out)["advice"]
-        return {entry["solver"] for entry in advice}
+        return {entry["solver"] for entry in advice if entry["use"] == "new_matrices"}
 
     assert advised(4, "c_thomas") == {"c_thomas"}
     assert advised(2.9, "c_thomas|lapack_gtsv") == {"lapack_gtsv"}
     assert advised(2.9, "c_thomas") == set()
-    assert "No solver is advised: those that passed need" in bench("show", "r.json").out
+    assert "the best is c_thomas" in bench("show", "r.json").out
 
 
 def test_each_layout_is_answered_and_a_solver_of_the_harness_is_marked(bench):
@@ -204,3 +204,66 @@ def test_the_default_call_is_advised_within_a_tenth_of_the_unpivoted_one(show, t
     }
     (first,) = advice_in(show([table], "--format=json"), "one_solve")
     assert first["solver"] == advised
+
+
+def test_scattered_samples_do_not_tie_with_a_far_faster_solver(bench, show):
+    show([{"fast": {"solve": 1_700_000}, "scattered": {"solve": 1}}])
+    report = json.loads((bench.folder / "t.json").read_text())
+    scattered = report["cases"][1]["phases"]["solve"]
+    scattered |= {"samples_ns": [2_000_000, 30_000_000, 70_000_000], "disturbed": True}
+    (bench.folder / "t.json").write_text(json.dumps(report))
+    view = bench("show", "t.json").out
+    assert "ties with" not in view
+    assert "The machine was busy: in 1 of the timed cases" in view
+
+
+def test_a_solver_that_failed_anywhere_is_passed_over(show):
+    tables = [
+        {"quick": {"solve": 1000}, "sound": {"solve": 9000}},
+        {"quick": {"status": "fail"}, "sound": {"solve": 9000}},
+    ]
+    assert {e["solver"] for e in json.loads(show(tables, "--format=json"))["advice"]} == {"sound"}
+    sentence = "The fastest, quick at 1.00 µs, is not advised, since it failed the case 1/quick."
+    assert sentence in show(tables)
+
+
+def test_a_pass_on_the_users_matrix_is_evidence_for_that_matrix_alone(show):
+    lucky = {"solve": 1000, "lacks_dominance": True, "from_file": True}
+    table = {"lucky": lucky, "sound": {"solve": 9000, "from_file": True}}
+    advice = json.loads(show([table], "--format=json"))["advice"]
+    assert {entry["use"]: entry["solver"] for entry in advice} == {
+        "one_solve": "lucky",
+        "repeated_solves": "lucky",
+        "new_matrices": "sound",
+    }
+    assert "promises nothing for other values" in show([table])
+    assert re.search(r"for new matrices +sound", show([table]))
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_promised"),
+    [
+        ([[4, 5, 0], [3, 9, 1], [0, 2, 2]], True),  # Dominant by columns.
+        ([[1, 2, 0], [2, 9, 1], [0, 1, 2]], True),  # Positive definite.
+        ([[1, 2, 0], [2, 1, 1], [0, 1, 2]], False),
+    ],
+)
+def test_what_elimination_without_pivoting_promises(bench, write_matrix, rows, is_promised):
+    run = bench.run(f"--matrix={write_matrix('A.mtx', rows)}", "--filter=cpu_gtsv_strided/f64")
+    assert [(c["status"], "lacks_dominance" in c) for c in run.cases] == [("pass", not is_promised)]
+
+
+@pytest.mark.parametrize(("error", "status"), [(2**-52, "pass"), (1e-9, "unsupported")])
+def test_symmetry_to_within_rounding_errors(bench, write_matrix, error, status):
+    rows = [[4, 1, 0, 1], [1 + error, 4, 1, 0], [0, 1, 4, 1], [1, 0, 1, 4]]
+    flags = ("--filter=general/eigen_(cg|ldlt|sparse_lu)/", "--type=f64")
+    run = bench.run(f"--matrix={write_matrix('A.mtx', rows)}", *flags)
+    assert run.statuses() == {"eigen_sparse_lu": "pass", "eigen_cg": status, "eigen_ldlt": status}
+    assert ("symmetric to within rounding errors" in run.out) == (status == "pass")
+
+
+def test_a_ranking_says_which_solvers_had_one_core(bench, machine):
+    run = bench.run("--filter=lapack_gtsv/f64", "--n=50", "--batch=1,20")
+    has_several = machine["threads"] > 1
+    assert {c["batch"]: "one_core" in c for c in run.cases} == {1: has_several, 20: False}
+    assert ("# ran on one core." in run.out) == has_several

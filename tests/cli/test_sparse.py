@@ -78,7 +78,7 @@ def test_a_product_is_judged_on_its_rounded_matrix(bench, validate, write_matrix
 
     run, case = product([[0.1, 0.3], [0.7, 1.1]])
     assert case["status"] == "pass" and 1e-10 < case["rounding_error"] < 1e-6
-    assert "round the matrix" in run.out
+    assert "rounds the matrix" in run.out
     assert product([[0.5, 0.25], [3.0, 1.0]])[1]["rounding_error"] == 0
     case = product([[1e300, 0.0], [0.0, 1.0]])[1]
     assert case["status"] == "unsupported" and "overflows" in case["reason"]
@@ -141,7 +141,7 @@ def test_multigrid_takes_fewer_iterations_than_jacobi(bench, validate):
     validate(run.report)
     cases = by_solver(run)
     assert len(cases) == 9 and {case["status"] for case in run.cases} <= {"pass", "skipped"}
-    assert set(cases["petsc_cg_gamg"]["phases"]) == {"factor", "solve"}
+    assert set(cases["petsc_cg_gamg"]["phases"]) == {"analyze", "factor", "solve"}
     assert cases["petsc_cg_gamg"]["iterations"] < cases["petsc_cg_jacobi"]["iterations"] / 3
 
 

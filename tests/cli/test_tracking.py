@@ -273,7 +273,7 @@ def test_each_export_has_every_phase(bench, save):
     save("a.json", STORED)
     text = {
         k: bench("export", "a.json", f"--format={k}").out
-        for k in ("csv", "junit", "github", "bencher")
+        for k in ("csv", "junit", "github", "bencher", "bencher_v1")
     }
     rows = {row["name"]: row for row in csv.DictReader(io.StringIO(text["csv"]))}
     assert len(rows) == len(STORED["cases"])
@@ -285,6 +285,7 @@ def test_each_export_has_every_phase(bench, save):
     entries = {entry["name"]: entry["value"] for entry in json.loads(text["github"])}
     assert {key: entries[f"{NAME}/{key}"] for key in phases} == phases
     assert {key: v["value"] for key, v in json.loads(text["bencher"])[NAME].items()} == phases
+    assert json.loads(text["bencher_v1"])[NAME] == [{"measures": json.loads(text["bencher"])[NAME]}]
 
 
 @pytest.mark.parametrize("name", HOSTILE)

@@ -165,6 +165,15 @@ def test_gpu_faults_are_caught_and_named(bench, gpu):
     assert all(c["cause"] != "wrong_stream" for c in run.cases if c["solver"] == "missing_barrier")
 
 
+def test_gpu_solvers_that_hide_their_work_fail(bench, gpu):
+    shape = ("--n=512", "--batch=16384", "--type=f64")
+    run = bench.run(plugin("gpu_mistakes"), "--filter=remembers|solves_aside", *shape)
+    assert {case["solver"]: (case["status"], case["cause"]) for case in run.cases} == {
+        "remembers": ("fail", "previous_values"),
+        "solves_aside": ("fail", "too_fast"),
+    }
+
+
 def is_borderline(case):
     """Whether another build of LAPACK or Eigen could round to the other status."""
     if (case["solver"], case["matrix"]) == ("eigen_bicgstab", "weak_diagonal"):

@@ -40,9 +40,9 @@ def test_a_negated_answer_does_not_hide_behind_a_small_residual(bench):
 
 
 def test_a_wrong_timed_sample_fails_and_is_called_intermittent(faulty):
-    run = faulty.run("--filter=every_fifth_call/f64", "--n=8")
+    run = faulty.run("--filter=every_seventh_call/f64", "--n=8")
     assert (run.cases[0]["status"], run.cases[0]["facts"]["round"]) == ("fail", "timed")
-    run = faulty.run("--filter=every_fifth_call/f64", "--n=8..20", "--suite=validate")
+    run = faulty.run("--filter=every_seventh_call/f64", "--n=8..20", "--suite=validate")
     assert "intermittent" in run.out
     assert "passes to" not in run.out
 

@@ -15,6 +15,7 @@ EXAMPLE = ROOT / "examples/h100.json"
 def assert_golden(name, text):
     text = re.sub(r"\S*bench show \S+", "bench show REPORT", text)
     text = re.sub(r"(?<![\w.])\d[\d.e+-]*( [nµm]?s\b| [KMG]iB| bytes)?", "#", text)
+    text = re.sub(r"The machine was busy.*\n", "", text)
     text = re.sub(r"no GPU.*", "no GPU", text)
     text = re.sub(r"(?<=\S)  +", "  ", text)
     golden = ROOT / f"tests/fixtures/views/{name}.txt"

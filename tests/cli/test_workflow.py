@@ -80,4 +80,10 @@ def test_a_lost_baseline_fails_until_a_run_is_accepted(job, tmp_path):
 
 def test_no_fork_triggers_it():
     # YAML 1.1 reads the key "on" as true.
-    assert set(WORKFLOW[True]) == {"push", "schedule", "workflow_dispatch"}
+    assert set(WORKFLOW[True]) == {"push", "workflow_dispatch"}
+
+
+def test_the_schedule_is_a_workflow_of_its_own_that_starts_this_one():
+    weekly = yaml.safe_load((ROOT / "examples/gpu-workflow-weekly.yml").read_text())
+    assert set(weekly[True]) == {"schedule"}
+    assert f'gh workflow run "{WORKFLOW["name"]}"' in weekly["jobs"]["start"]["steps"][0]["run"]

@@ -12,8 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   may_refuse([&] {
     const Report report = read_report(file_of({data, size}));
     view_text(report, {});
-    for (const ExportFormat format :
-         {ExportFormat::csv, ExportFormat::junit, ExportFormat::github, ExportFormat::bencher}) {
+    for (const ExportFormat format : every<ExportFormat>()) {
       export_text(report, format);
     }
     const Comparison comparison = compare(report, report, {});

@@ -75,7 +75,7 @@ const solverbench_solver solvers[] = {
     tridiagonal("last_words", after_solving<crash_after_last_words>),
     tridiagonal("has_children", after_solving<start_children>),
     tridiagonal("dies_with_children", after_solving<crash_with_children>),
-    tridiagonal("every_fifth_call", after_solving<spoil_now_and_then<5>>),
+    tridiagonal("every_seventh_call", after_solving<spoil_now_and_then<7>>),
     tridiagonal("slow_control", after_solving<hang_unless_it_needs_pivoting>, SOLVERBENCH_PIVOTS),
     tridiagonal("slow_but_right", after_solving<take_a_while>),
     hanging_in_release(tridiagonal("slow_release", after_solving<spoil_the_middle>)),

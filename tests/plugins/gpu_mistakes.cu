@@ -122,6 +122,43 @@ int lose_device_memory(Call* call) {
                                                  : 1;
 }
 
+/// The workspace holds the last answer, and then the entry of b and of d that it was for.
+__global__ void remember_the_answer(Call call) {
+  const int64_t s = blockIdx.x;
+  double* const key = static_cast<double*>(call.workspace) + call.batch * call.stride + 2 * s;
+  const bool is_known =
+      key[0] == at(call, call.b, s, call.n / 2) && key[1] == at(call, call.d, s, call.n / 2);
+  key[0] = at(call, call.b, s, call.n / 2);
+  key[1] = at(call, call.d, s, call.n / 2);
+  if (!is_known) thomas(call, s);
+  for (int64_t i = 0; i < call.n; ++i)
+    at(call, is_known ? call.x : call.workspace, s, i) =
+        at(call, is_known ? call.workspace : call.x, s, i);
+}
+
+int solve_or_remember(Call* call) {
+  remember_the_answer<<<systems(call), 1, 0, stream_of(call)>>>(*call);
+  return 0;
+}
+
+solverbench_solver with_room_for_an_answer(solverbench_solver solver) {
+  solver.workspace_bytes = [](const Call* call) { return 8 * call->batch * (call->stride + 2); };
+  return solver;
+}
+
+/// It waits for its inputs, but the given stream does not wait for it.
+int solve_aside(Call* call) {
+  static cudaStream_t own = nullptr;
+  static cudaEvent_t inputs = nullptr;
+  if (own == nullptr && (cudaStreamCreateWithFlags(&own, cudaStreamNonBlocking) != cudaSuccess ||
+                         cudaEventCreate(&inputs) != cudaSuccess))
+    return 1;
+  if (cudaEventRecord(inputs, stream_of(call)) != cudaSuccess ||
+      cudaStreamWaitEvent(own, inputs) != cudaSuccess)
+    return 1;
+  return launch(*call, systems(call), 1, own);
+}
+
 solverbench_solver on_gpu(const char* name, int (*solve)(Call*),
                           int64_t layout = SOLVERBENCH_STRIDED) {
   solverbench_solver solver{name,
@@ -147,6 +184,8 @@ const solverbench_solver solvers[] = {
     in_one_block(on_gpu("missing_barrier", missing_barrier, SOLVERBENCH_ONE_MATRIX)),
     with_factor_on_its_own_stream(on_gpu("unawaited_factor", solve_with_the_copy)),
     on_gpu("leaks_device_memory", lose_device_memory),
+    with_room_for_an_answer(on_gpu("remembers", solve_or_remember)),
+    on_gpu("solves_aside", solve_aside),
     on_gpu("adjustable", adjustable),
 };
 

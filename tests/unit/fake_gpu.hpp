@@ -26,6 +26,9 @@ class FakeGpu final : public Device {
   void scale(void* to, const void* from, Index bytes, const Factors& factors) override {
     host_->scale(to, from, bytes, factors);
   }
+  void negate(std::span<void* const> numbers, bool single) override {
+    host_->negate(numbers, single);
+  }
   std::optional<std::size_t> first_failed(const std::vector<MemoryCheck>& checks) override {
     return host_->first_failed(checks);
   }

@@ -17,7 +17,12 @@ constexpr Budget budget{100 * millisecond, 10'000 * millisecond};
 
 std::vector<Nanoseconds> samples_costing(Nanoseconds spent, Nanoseconds jitter) {
   Nanoseconds calls = 0;
-  return take_samples([&] { return Sample{1000 + ++calls % 2 * jitter, spent}; }, budget);
+  return take_samples(
+             [&] {
+               return Sample{1000 + ++calls % 2 * jitter, spent};
+             },
+             budget, Clock::wall)
+      .samples_ns;
 }
 
 TEST(Timer, SetsTheCountFromTheNoiseAndTheBudget) {
@@ -30,16 +35,42 @@ TEST(Timer, SetsTheCountFromTheNoiseAndTheBudget) {
 
 TEST(Timer, DiscardsTheWarmUp) {
   Nanoseconds next = 200 * millisecond;
-  const auto samples = take_samples([&] { return Sample{std::exchange(next, 7), 1}; }, budget);
+  const auto samples = take_samples(
+                           [&] {
+                             return Sample{std::exchange(next, 7), 1};
+                           },
+                           budget, Clock::wall)
+                           .samples_ns;
   EXPECT_EQ(samples, std::vector<Nanoseconds>(9, 7));
 }
 
 TEST(Timer, PassesOnAnErrorAndCanRunAgain) {
   int calls = 0;
   const auto fails_later = [&] { return ++calls < 6 ? Sample{1, 1} : throw std::range_error(""); };
-  EXPECT_THROW(take_samples(fails_later, budget), std::range_error);
+  EXPECT_THROW(take_samples(fails_later, budget, Clock::wall), std::range_error);
   EXPECT_EQ(calls, 6);
   EXPECT_EQ(samples_costing(1000, 0).size(), 9);
+}
+
+TEST(Timer, TakesASampleAgainThatLostItsProcessor) {
+  int calls = 0;
+  const auto often_waits = [&] {
+    return ++calls % 3 == 0 ? Sample{millisecond, millisecond}
+                            : Sample{3 * millisecond, millisecond, 2 * millisecond};
+  };
+  const Timing timing = take_samples(often_waits, budget, Clock::wall);
+  EXPECT_EQ(timing.median_ns(), millisecond);
+  EXPECT_FALSE(timing.disturbed);
+}
+
+TEST(Timer, SaysSoIfThatDoesNotHelp) {
+  int calls = 0;
+  const auto always_waits = [&] {
+    ++calls;
+    return Sample{12 * millisecond, 12 * millisecond, 11 * millisecond};
+  };
+  EXPECT_TRUE(take_samples(always_waits, budget, Clock::wall).disturbed);
+  EXPECT_LE(calls, 2 * most_samples);
 }
 
 TEST(Timer, TakesTheMedian) {
@@ -56,7 +87,7 @@ class Watcher final : public Solver {
   void factor() override {
     work_before_b(20);
     scale_ = std::exchange(*Arrays<double>(in).diagonal(0), 5);
-    EXPECT_TRUE(scale_ == 1 || scale_ == 0.5) << "d was not restored";
+    EXPECT_EQ(std::exp2(std::ilogb(scale_)), scale_) << "d was not restored";
   }
   void solve() override {
     gpu_.now += 4;
@@ -64,7 +95,8 @@ class Watcher final : public Solver {
     for (double& value : std::span<double>(static_cast<double*>(in.b), in.n * in.batch))
       value /= scale_;
     // Row 1 of system 2, where b counts from 0 and each system has 4 rows.
-    EXPECT_EQ(std::abs(static_cast<double*>(in.b)[1 * in.batch + 2]), 9);
+    const double x = std::abs(static_cast<double*>(in.b)[1 * in.batch + 2]);
+    EXPECT_EQ(std::exp2(std::ilogb(x / 9)), x / 9);
   }
 
  private:

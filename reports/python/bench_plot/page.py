@@ -106,7 +106,7 @@ def write_page(runs: list[Run], folder: Path, png: bool, every_solver: bool = Fa
         "history": history.pictures(runs, analysis),
         "speedup": speedup.pictures(records, analysis),
         "scaling": scaling.pictures(records, every_solver),
-        "fastest": fastest.pictures(records),
+        "fastest": fastest.pictures(records, analysis),
         "accuracy": accuracy.pictures(records),
         "phases": phases.pictures(records, analysis.best_from),
     }

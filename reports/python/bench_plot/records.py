@@ -8,7 +8,8 @@ from typing import Any
 SCHEMA_VERSION = 1
 WORK = ("analyze", "factor", "solve")
 PHASES = (*WORK, "upload", "download", "upload_pinned", "download_pinned")
-FAILURES = ("fail", "error", "crash", "timeout")
+WRONG_STATUSES = ("fail", "error", "crash")
+FAILURES = (*WRONG_STATUSES, "timeout")
 NOT_RUN = ("skipped", "unsupported")
 FIRST_LIBRARIES = ("native", "cusparse", "cusolver", "cublas", "cudss", "lapack", "eigen")
 # As a record names each, and in plain words.
@@ -81,7 +82,8 @@ def flatten(case: dict[str, Any], context: dict[str, Any]) -> Record:
     record["notes"] = "; ".join(case.get("notes", []))
     for phase in PHASES:
         timing = case["phases"].get(phase)
-        record[f"{phase}_ns"] = int(timing["median_ns"]) if timing else None
+        time = int(timing["median_ns"] + timing.get("deferred_ns", 0)) if timing else None
+        record[f"{phase}_ns"] = time
     boundary = case.get("boundary") or {}
     for key in ("dimension", "fails_from"):
         record[f"boundary_{key}"] = boundary.get(key)
@@ -99,7 +101,11 @@ def load_run(path: Path) -> Run:
                 f"{SCHEMA_VERSION}; a newer one may read it"
             )
         context = report["context"]
-        return Run(path, context, [flatten(case, context) for case in report["cases"]])
+        records = [flatten(case, context) for case in report["cases"]]
+        wrong = {(r["family"], r["solver"]) for r in records if r["status"] in WRONG_STATUSES}
+        for record in records:
+            record["solver_failed"] = (record["family"], record["solver"]) in wrong
+        return Run(path, context, records)
     except OSError as error:
         raise ReportError(f"{path}: {error.strerror}") from error
     except KeyError as error:
@@ -111,11 +117,11 @@ def load_run(path: Path) -> Run:
 def load_records(path: str | Path) -> list[Record]:
     """Return one flat dict for each case of a report, ready for `pandas.DataFrame`.
 
-    Each has the case's own keys; the run's `label`, `commit` and `date`; and the median of each
-    phase as `analyze_ns`, `factor_ns`, `solve_ns`, `upload_ns`, `download_ns`, `upload_pinned_ns`
-    and `download_pinned_ns`, or None where it was not timed. Nested keys are joined, as in
-    `options_fill`, and `options`, `cautions` and `notes` are strings. Raises ReportError for a file
-    that is not a readable report.
+    Each has the case's own keys; the run's `label`, `commit` and `date`; `solver_failed`, if its
+    solver was wrong in any case; and the time of each phase as `analyze_ns`, `factor_ns`,
+    `solve_ns`, `upload_ns`, `download_ns`, `upload_pinned_ns` and `download_pinned_ns`, or None
+    where it was not timed. Nested keys are joined, as in `options_fill`, and `options`, `cautions`
+    and `notes` are strings. Raises ReportError for a file that is not a readable report.
     """
     return load_run(Path(path)).records
 
@@ -125,8 +131,10 @@ def is_timed(record: Record) -> bool:
 
 
 def is_advisable(record: Record) -> bool:
-    """Timed, and on a matrix for which the solver promises a right answer."""
-    return is_timed(record) and not record.get("lacks_dominance")
+    """Timed, never wrong in its run, and on a matrix that it claims or that is the user's own."""
+    is_lucky = record.get("lacks_dominance") and not record.get("from_file")
+    is_barred = is_lucky or record["solver_failed"] or record.get("rounding_error")
+    return is_timed(record) and not is_barred
 
 
 def has_no_answer(record: Record) -> bool:
@@ -136,6 +144,11 @@ def has_no_answer(record: Record) -> bool:
 
 def time_of(record: Record, phases: tuple[str, ...] = ("factor", "solve")) -> int:
     return sum(record[f"{phase}_ns"] or 0 for phase in phases)
+
+
+def one_solve_time(record: Record) -> int:
+    """What the advice for one solve counts."""
+    return time_of(record, WORK)
 
 
 def unknowns(record: Record) -> int:

@@ -6,7 +6,15 @@ from statistics import geometric_mean
 from matplotlib.figure import Figure
 
 from ..analysis import Analysis
-from ..records import Record, is_advisable, label_of, maker_of, problem_family, time_of, unknowns
+from ..records import (
+    Record,
+    is_advisable,
+    label_of,
+    maker_of,
+    one_solve_time,
+    problem_family,
+    unknowns,
+)
 from ..style import FAINT, Picture, colour_of, grouped, label_log_axis, shape_text
 
 MOST_BARS = 20
@@ -14,11 +22,13 @@ MOST_BARS = 20
 
 def draw(pairs: list[tuple[Record, Record]], title: str) -> Figure:
     """The largest problems, and the worst one whatever its size."""
-    ratios = [time_of(rival) / max(1, time_of(record)) for record, rival in pairs]
+    ratios = [one_solve_time(rival) / max(1, one_solve_time(record)) for record, rival in pairs]
     worst = ratios.index(min(ratios))
-    shown = sorted({*range(min(MOST_BARS - 1, len(pairs))), worst})
-    figure = Figure(figsize=(11, 0.24 * len(shown) + 1.3))
-    axes = figure.add_subplot(xscale="log", xlabel="times faster, for factor + solve")
+    shown = sorted({*range(min(MOST_BARS - (worst >= MOST_BARS), len(pairs))), worst})
+    figure = Figure(figsize=(11, 0.24 * len(shown) + 1.6))
+    axes = figure.add_subplot(
+        xscale="log", xlabel="times faster, for one solve with its analysis and factorisation"
+    )
     for y, k in enumerate(shown):
         record, rival = pairs[k]
         stable = record["pivots"]
@@ -45,12 +55,13 @@ def draw(pairs: list[tuple[Record, Record]], title: str) -> Figure:
     axes.set(xlim=(min(1, *ratios) / 1.2, 1.6 * max(1, *ratios)), ylim=(len(shown) - 0.4, -0.6))
     axes.axvline(1, color="black", linewidth=1)
     label_log_axis(axes.xaxis, lambda ratio: f"{ratio:g}×")
-    figure.suptitle(
-        f"{title}: geometric mean {geometric_mean(ratios):.3g}× and worst {ratios[worst]:.3g}× of "
-        f"{len(pairs)}"
-        + "; pale bars need dominance"
-        * any(not record["pivots"] for record, _ in pairs)
-    )
+    summary = f"geometric mean {geometric_mean(ratios):.3g}× and worst {ratios[worst]:.3g}×"
+    notes = [f"{title}: {summary} over {len(pairs)} comparison{'s' * (len(pairs) > 1)}"]
+    if len(shown) < len(pairs):
+        notes.append(f"The {len(shown)} bars are those of the largest problems, and the worst.")
+    if any(not pairs[k][0]["pivots"] for k in shown):
+        notes.append("Solvers with pale bars do not pivot.")
+    figure.suptitle("\n".join(notes))
     return figure
 
 
@@ -68,7 +79,9 @@ def pictures(records: list[Record], analysis: Analysis) -> Iterator[Picture]:
                 by_type[value_type], lambda r: (r["problem"], maker_of(r), r["pivots"])
             )
             best = sorted(
-                (min(cases, key=time_of) for cases in entries.values()), key=unknowns, reverse=True
+                (min(cases, key=one_solve_time) for cases in entries.values()),
+                key=unknowns,
+                reverse=True,
             )
             pairs = [(r, timed[str(analysis.vendor_best[r["name"]])]) for r in best]
             title = f"{family} {value_type}"
