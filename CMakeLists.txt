@@ -30,7 +30,13 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 # The build folder has the shape of an installed tree.
 set(shared_files "${PROJECT_BINARY_DIR}/share/solverbench")
+if(SKBUILD)
+  set(tree solverbench/_tree/)
+endif()
+add_custom_target(programs) # What ./run builds.
 
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8)
 include(cmake/warnings.cmake)
 include(cmake/modules.cmake)
 include(cmake/available.cmake)
@@ -46,6 +52,7 @@ endforeach()
 add_subdirectory(reference)
 if(SOLVERBENCH_HAS_CUDA)
   add_subdirectory(kernels)
+  include(cmake/shared_kernels.cmake)
 endif()
 foreach(folder bench reports solvers generators files core)
   add_subdirectory(${folder})
@@ -55,21 +62,22 @@ endforeach()
 foreach(part core files generators reference reports solvers measure bench)
   set_target_properties(solverbench_${part} PROPERTIES
     UNITY_BUILD ${SOLVERBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0
-    # For the worker that Python loads. Hidden symbols keep the code as fast as a program's.
+    # For the modules. Hidden symbols keep the code as fast as a program's.
     POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endforeach()
 
 if(SOLVERBENCH_SANITIZE)
   # The sanitized tests spend their time here, where small functions must be inlined.
   target_compile_options(solverbench_reference PRIVATE -O1)
-  target_compile_options(solverbench_solvers PRIVATE -O1)
+  target_compile_options(solverbench_cpu PRIVATE -O1)
   # Eigen 3.4's SSE code loads a complex float as a double, which is misaligned.
   target_compile_definitions(solverbench_reference PRIVATE EIGEN_DONT_VECTORIZE)
 endif()
 
-if(SKBUILD)
+if(NOT SOLVERBENCH_SANITIZE) # An interpreter cannot load what the sanitizers have built.
   add_subdirectory(python)
-else()
+endif()
+if(NOT SKBUILD)
   include(cmake/install.cmake)
 endif()
 

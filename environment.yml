@@ -29,9 +29,12 @@ dependencies:
   - gtest
   - openblas
   - nlohmann_json
+  - pcre2
   - zlib
   - python
+  - nanobind
   - jinja2
   - jsonschema
   - matplotlib-base
   - pytest
+  - pytest-xdist

@@ -77,23 +77,11 @@ add_library(solverbench_bench STATIC
   run/save_findings.cpp
   run/time_budget.cpp
 )
-target_link_libraries(solverbench_bench PUBLIC solverbench_measure PRIVATE CLI11::CLI11 ZLIB::ZLIB)
+target_link_libraries(solverbench_bench PUBLIC solverbench_measure
+  PRIVATE CLI11::CLI11 PkgConfig::PCRE2 ZLIB::ZLIB)
 
 add_executable(bench main.cpp)
 target_link_libraries(bench PRIVATE solverbench_bench)
 
-# The worker again, for Python to load.
-add_library(python_worker MODULE python_worker.cpp)
-target_link_libraries(python_worker PRIVATE solverbench_bench)
-target_link_options(python_worker PRIVATE "LINKER:--exclude-libs,ALL")
-set_target_properties(python_worker PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${shared_files}")
-file(MAKE_DIRECTORY "${shared_files}")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/python" "${shared_files}/python" SYMBOLIC)
-
-# Where each finds the modules.
-set(run_path "$ORIGIN/../share/solverbench;$ORIGIN")
-set_target_properties(bench python_worker PROPERTIES
-  BUILD_RPATH "${run_path}" INSTALL_RPATH "${run_path}")
-
-# What ./run builds.
-add_custom_target(programs DEPENDS bench python_worker)
+install(TARGETS bench DESTINATION ${tree}bin)
+add_dependencies(programs bench)

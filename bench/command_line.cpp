@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <cstdlib>
-#include <span>
 
 #include "bench/flags.hpp"
 #include "bench/process/worker.hpp"
@@ -24,17 +23,12 @@ Examples:
   {0} --plugin=./libmine.so --suite=validate   find the bugs in your own solver
   {0} show results/20260101-120000.json    a saved run
 
-Recipes:
-{1}
 Exit status: 0 all is well; 1 a wrong answer, a failed case or a regression;
  2 bad usage or input, or nothing was judged.)";
 
-std::string recipes_text() {
-  std::string text;
-  for (const Recipe& recipe : all_recipes()) {
-    text += fmt::format("  {:<24} {}\n", recipe.name, recipe.purpose);
-  }
-  return text;
+ExitStatus recipes_command() {
+  for (const Recipe& recipe : all_recipes()) fmt::print("{:<24} {}\n", recipe.name, recipe.purpose);
+  return all_well;
 }
 
 using Commands = std::vector<std::pair<CLI::App*, std::function<ExitStatus()>>>;
@@ -50,7 +44,9 @@ void add_command(CLI::App& app, Commands& commands, const char* name, const char
 
 Commands add_commands(CLI::App& app, const Invocation& invocation, const Catalog& catalog) {
   Commands commands{{app.add_subcommand("solvers", "List each solver's routine, layout and limits"),
-                     [&] { return solvers_command(catalog); }}};
+                     [&] { return solvers_command(catalog); }},
+                    {app.add_subcommand("recipes", "List the matrices that --matrix can generate"),
+                     recipes_command}};
   add_command<InspectOptions>(app, commands, "inspect", "Print the facts of a matrix in a file",
                               inspect_command);
   add_command<GenerateOptions>(app, commands, "generate", "Write a recipe's A, b and x as files",
@@ -88,40 +84,23 @@ void refuse_leftovers(const CLI::App& app) {
       fmt::format("unknown argument '{}'{}", printable(name), did_you_mean(name, known)));
 }
 
-/// Moves each flag that stands before a subcommand to after it, if the subcommand has that flag.
-std::vector<std::string> with_flags_after_command(const CLI::App& app,
-                                                  const std::vector<std::string>& words) {
-  const auto name_of_flag = [](const std::string& word) { return word.substr(0, word.find('=')); };
-  std::vector<std::span<const std::string>> flags;  // Each with its value.
-  const CLI::App* command = nullptr;
-  auto next = words.begin();
-  while (next != words.end() && next->starts_with("--")) {
-    const CLI::Option* option = app.get_option_no_throw(*next);
-    const bool value_follows =
-        option != nullptr && option->get_items_expected_min() > 0 && next + 1 != words.end();
-    next += std::ssize(flags.emplace_back(next, value_follows ? 2 : 1));
+void refuse_flags_before(const CLI::App& command) {
+  const std::vector<CLI::Option*>& flags = command.get_parent()->parse_order();
+  if (flags.empty()) return;
+  throw InputError(fmt::format("{} stands before the command '{}'; put the command first",
+                               flags.front()->get_name(), command.get_name()));
+}
+
+void parse(CLI::App& app, const std::vector<std::string>& words) {
+  std::vector<std::string> reversed;
+  for (const std::string& word : words) {
+    // CLI11 would give "--label=" the next argument as its value, as when a variable is unset.
+    const bool is_empty_value = word.starts_with("--") && word.find('=') == word.size() - 1;
+    reversed.insert(reversed.begin(), is_empty_value ? word.substr(0, word.size() - 1) : word);
+    if (is_empty_value) reversed.emplace(reversed.begin());
   }
-  for (const CLI::App* known : app.get_subcommands({})) {
-    if (next != words.end() && known->get_name() == *next) command = known;
-  }
-  if (command == nullptr) return words;
-  std::vector<std::string> before;
-  std::vector<std::string> after{*next};
-  for (const auto& flag : flags) {
-    const std::string name = name_of_flag(flag[0]);
-    const bool is_repeated =
-        std::any_of(next, words.end(), [&](auto& word) { return name_of_flag(word) == name; });
-    const bool applies = command->get_option_no_throw(name) != nullptr && !is_repeated;
-    std::vector<std::string>& place = applies ? after : before;
-    place.insert(place.end(), flag.begin(), flag.end());
-    if (!applies && name != "--version" && app.get_option_no_throw(name) != nullptr) {
-      fmt::print(stderr, "bench: {} before '{}' is ignored, because {}\n", name, *next,
-                 is_repeated ? "it is given again after it" : "that command has no such flag");
-    }
-  }
-  before.insert(before.end(), after.begin(), after.end());
-  before.insert(before.end(), next + 1, words.end());
-  return before;
+  app.parse(reversed);
+  refuse_leftovers(app);
 }
 
 int dispatch(const Invocation& invocation, const Catalog& catalog) {
@@ -131,28 +110,32 @@ int dispatch(const Invocation& invocation, const Catalog& catalog) {
   RunOptions run;
   add_flags(app, run);
   const Commands commands = add_commands(app, invocation, catalog);
-  app.footer(fmt::format(help_footer, invocation.program, recipes_text()));
+  app.footer(fmt::format(help_footer, invocation.program));
 
-  std::vector<std::string> reversed;
-  for (const std::string& word : with_flags_after_command(app, invocation.arguments)) {
-    // CLI11 would give "--label=" the next argument as its value, as when a variable is unset.
-    const bool is_empty_value = word.starts_with("--") && word.find('=') == word.size() - 1;
-    reversed.insert(reversed.begin(), is_empty_value ? word.substr(0, word.size() - 1) : word);
-    if (is_empty_value) reversed.emplace(reversed.begin());
-  }
   try {
-    app.parse(reversed);
+    parse(app, invocation.arguments);
   } catch (const CLI::Success& request) {
     return app.exit(request);
   }
-  refuse_leftovers(app);
   for (const auto& [command, action] : commands) {
-    if (command->parsed()) return action();
+    if (!command->parsed()) continue;
+    refuse_flags_before(*command);
+    return action();
   }
   return run_command(run, catalog, invocation);
 }
 
 }  // namespace
+
+CheckOptions parse_check_flags(const std::vector<std::string>& words) try {
+  CheckOptions options;
+  CLI::App app;
+  add_flags(*app.allow_extras(), options);
+  parse(app, words);
+  return options;
+} catch (const CLI::ParseError& error) {
+  throw InputError(error.what());
+}
 
 int run_command_line(int argc, char** argv, const Catalog& catalog) {
   try {

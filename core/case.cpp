@@ -10,9 +10,8 @@ namespace {
 std::string system_name(const ProblemKey& key, Family family) {
   std::string name = fmt::format("{}/{}/n:{}/batch:{}/rhs:{}", name_of(key.type), key.matrix,
                                  key.shape.n, key.shape.batch, key.shape.rhs);
-  shown_options(key.options, family).for_each([&](const char* option, const std::string& value) {
-    name += fmt::format("/{}:{}", option, value);
-  });
+  for (const auto& [option, value] : option_texts(shown_options(key.options, family)))
+    name += fmt::format("/{}:{}", option.name, value);
   return name;
 }
 

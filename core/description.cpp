@@ -12,7 +12,7 @@ bool Interface::fits(const ArrayLayout& lines) const {
 }
 
 bool Description::transposes(const Options& options) const {
-  const std::optional<Grid>& grid = options.grid;
+  const std::optional<Grid> grid = sweep_of(options);
   return grid &&
          (!takes.fits(ArrayLayout(*grid)) || (grid->varies() && takes.format != Format::band));
 }

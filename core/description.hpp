@@ -140,8 +140,8 @@ struct Description {
   bool suits_corners(bool periodic) const {
     return !is_banded(family) || takes.corners != (periodic ? Corners::never : Corners::always);
   }
-  bool suits_axis(const std::optional<Grid>& grid) const {
-    return !grid || !takes.any_strides || takes.layout == layout_along(grid->axis);
+  bool suits_axis(const Options& problem) const {
+    return !problem.grid || !takes.any_strides || takes.layout == layout_along(problem.axis);
   }
   /// LAPACK and Eigen share out only systems, and groups of right-hand sides.
   bool uses_one_core(const Shape& shape) const {
@@ -158,6 +158,14 @@ struct Description {
 using Catalog = std::vector<Description>;
 using SolverTest = std::function<bool(const Description&)>;
 
+/// Each adapter's file is compiled into the program for its descriptions, and into a module for
+/// its code; see solvers/module.hpp.
+#ifdef SOLVERBENCH_ONLY_DESCRIBES
+constexpr bool only_describes = true;
+#else
+constexpr bool only_describes = false;
+#endif
+
 /// Makes `Adapter<T>` for the operands' type. Where its library is not `available`, the adapter is
 /// only declared and the factory is empty: its cases stay in the plan, and are skipped.
 template <template <class> class Adapter, bool available = true>
@@ -165,7 +173,10 @@ Description::Factory factory(auto... settings) {
   static_assert(
       available == requires { sizeof(Adapter<double>); },
       "the adapter's class must be inside an #if with the same condition");
-  if constexpr (available) {
+  if constexpr (available && only_describes) {
+    ((void)settings, ...);
+    return [](const Operands&) { return nullptr; };  // The catalog points it at the module.
+  } else if constexpr (available) {
     return [settings...](const Operands& operands) {
       return with_type(operands.type, [&]<class T>(T) -> std::unique_ptr<Solver> {
         return std::make_unique<Adapter<T>>(operands, settings...);

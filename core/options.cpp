@@ -1,48 +1,64 @@
 #include "core/options.hpp"
 
-namespace solverbench {
+#include <utility>
 
-Options ChosenOptions::over(const Options& options) const {
-  return {triangle.value_or(options.triangle),
-          diagonal.value_or(options.diagonal),
-          operation.value_or(options.operation),
-          base.value_or(options.base),
-          gap.value_or(options.gap),
-          periodic ? *periodic != 0 : options.periodic,
-          kl.value_or(options.kl),
-          ku.value_or(options.ku),
-          grid ? Grid{*grid, halo.value_or(0), coefficients.value_or(Coefficients::shared),
-                      axis.value_or(Axis::x)}
-               : options.grid,
-          {tolerance ? tolerance : options.stopping.tolerance,
-           max_iterations.value_or(options.stopping.max_iterations)}};
+namespace solverbench {
+namespace {
+
+std::string option_text(Named auto value) { return std::string(name_of(value)); }
+std::string option_text(std::integral auto value) { return std::to_string(value); }
+std::string option_text(double value) { return shortest_text(value); }
+std::string option_text(const Extents& cells) { return extents_text(cells); }
+
+}  // namespace
+
+Options within(Family family, Options options) {
+  const Options defaults;
+  const auto keep_if_known = [&](const OptionRow& row, auto& value, const auto& usual) {
+    if (!row.goes_with(family)) value = usual;
+  };
+  for_each_option(keep_if_known, options, defaults);
+  return options;
+}
+
+Options with_chosen(const ChosenOptions& chosen, Options options) {
+  const auto replace = [](const OptionRow&, const auto& given, auto& value) {
+    if (given) value = *given;
+  };
+  for_each_option(replace, chosen, options);
+  return options;
 }
 
 ChosenOptions shown_options(const Options& given, Family family) {
-  const Options options = given.within(family);
   const Options defaults;
-  const auto unless_default = [&](auto member) {
-    return options.*member == defaults.*member ? std::nullopt : std::optional(options.*member);
+  ChosenOptions shown;
+  const auto show = [&](const OptionRow& row, auto& chosen, const auto& value, const auto& usual) {
+    if (row.goes_with(family) && (row.is_always_shown || value != usual)) chosen = value;
   };
-  ChosenOptions shown{
-      is_triangular(family) ? std::optional(options.triangle) : std::nullopt,
-      unless_default(&Options::diagonal),
-      unless_default(facts_of(family).has_operation ? &Options::operation : &Options::applied),
-      unless_default(&Options::base),
-      unless_default(&Options::gap),
-      options.periodic ? std::optional<Index>(1) : std::nullopt,
-      has_any_width(family) ? std::optional(options.kl) : std::nullopt,
-      has_any_width(family) ? std::optional(options.ku) : std::nullopt};
-  if (const std::optional<Grid>& grid = options.grid) {
-    shown.grid = grid->cells;
-    shown.axis = grid->axis;
-    if (grid->halo > 0) shown.halo = grid->halo;
-    if (grid->varies()) shown.coefficients = grid->coefficients;
-  }
-  shown.tolerance = options.stopping.tolerance;
-  if (options.stopping.max_iterations != defaults.stopping.max_iterations)
-    shown.max_iterations = options.stopping.max_iterations;
+  for_each_option(show, shown, given, defaults);
+  if (shown.applied) shown.operation = std::exchange(shown.applied, {});
+  if (!shown.grid) shown.axis.reset(), shown.halo.reset(), shown.coefficients.reset();
   return shown;
+}
+
+std::vector<std::pair<OptionRow, std::string>> option_texts(const ChosenOptions& chosen) {
+  std::vector<std::pair<OptionRow, std::string>> texts;
+  const auto add = [&](const OptionRow& row, const auto& value) {
+    if (value) texts.emplace_back(row, option_text(*value));
+  };
+  for_each_option(add, chosen);
+  return texts;
+}
+
+std::optional<Grid> sweep_of(const Options& options) {
+  if (!options.grid) return std::nullopt;
+  return Grid{*options.grid, options.halo, options.coefficients, options.axis};
+}
+
+Options along(const Grid& sweep, Options options) {
+  std::tie(options.grid, options.halo, options.coefficients, options.axis) =
+      std::tie(sweep.cells, sweep.halo, sweep.coefficients, sweep.axis);
+  return options;
 }
 
 }  // namespace solverbench

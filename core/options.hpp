@@ -20,105 +20,132 @@ constexpr auto names(Diagonal) { return std::array{"stored", "unit"}; }
 enum class Operation { n, t, c };
 constexpr auto names(Operation) { return std::array{"n", "t", "c"}; }
 
-/// When an iteration stops.
-struct Stopping {
-  /// The user's ‖b − A·x‖₂ / ‖b‖₂. Where it is given, direct solvers must meet it too.
-  std::optional<double> tolerance{};
-  Index max_iterations = 1000;
-
-  double tolerance_for(ValueType type) const {
-    return tolerance.value_or(is_single(type) ? 1e-4 : 1e-10);
+/// The options of a problem or, if `is_partial`, only those that flags gave or that a name shows.
+/// A new option is a member here and a row of `for_each_option`.
+template <bool is_partial>
+struct OptionSet {
+  template <class T>
+  using Value = std::conditional_t<is_partial, std::optional<T>, T>;
+  template <class T>
+  static constexpr Value<T> by_default(T value) {
+    return is_partial ? Value<T>{} : value;
   }
-  bool operator==(const Stopping&) const = default;
+
+  Value<Triangle> triangle{};
+  Value<Diagonal> diagonal{};
+  Value<Operation> operation{};
+  Value<Index> base{}, gap{};
+  Value<bool> periodic{};
+  /// The defaults hold a row of three 5 × 5 blocks.
+  Value<Index> kl = by_default<Index>(9), ku = by_default<Index>(9);
+  std::optional<Extents> grid{};  ///< The next three count only beside it.
+  Value<Index> halo{};
+  Value<Coefficients> coefficients{};
+  Value<Axis> axis{};
+  std::optional<double> tolerance{};  ///< Where it is given, direct solvers must meet it too.
+  Value<Index> max_iterations = by_default<Index>(1000);
+  /// The operation of a file whose solvers take none. The loader applies it to the matrix.
+  Value<Operation> applied{};
+
+  bool operator==(const OptionSet&) const = default;
+};
+using Options = OptionSet<false>;
+using ChosenOptions = OptionSet<true>;
+
+/// Each command takes the flags of the commands after it too.
+enum class FlagOf { run, check, generate };
+
+struct OptionRow {
+  const char* name;  ///< In a case's name, and in a report.
+  bool (*goes_with)(Family);
+  const char* flag = nullptr;  ///< Null where the planner or another flag sets it.
+  const char* help = "";
+  FlagOf command = FlagOf::run;
+  double least = 0, most = 0;  ///< Of a number.
+  bool is_always_shown = false;
 };
 
-struct Options {
-  Triangle triangle = Triangle::lower;
-  Diagonal diagonal = Diagonal::stored;
-  Operation operation = Operation::n;
-  Index base = 0;  ///< Of the indices.
-  /// Elements added to each stride that the routine takes. With a gap, arrays are also aligned only
-  /// to their element.
-  Index gap = 0;
-  bool periodic = false;  ///< Of a band: the ends of its diagonals are its corners.
-  /// The sub- and superdiagonals, in a family of any width. These hold a row of three 5 × 5 blocks.
-  Index kl = 9, ku = 9;
-  std::optional<Grid> grid{};  ///< Of a band whose systems are the lines of one.
-  Stopping stopping{};
-  /// Of a file, in a family whose solvers take no operation: the loader applies it to the matrix.
-  Operation applied = Operation::n;
+/// Calls `visit(row, that member of each set...)`, in the order of a case's name.
+void for_each_option(const auto& visit, auto&... sets) {
+  constexpr auto any = [](Family) { return true; };
+  constexpr auto solves = [](Family family) { return !is_product(family); };
+  constexpr auto operates = [](Family family) { return facts_of(family).has_operation; };
+  constexpr auto never_operates = [](Family family) { return !facts_of(family).has_operation; };
+  using Row = OptionRow;
+  visit(Row{.name = "fill",
+            .goes_with = is_triangular,
+            .flag = "--fill",
+            .help = "Solve with this triangle of the matrix",
+            .command = FlagOf::check,
+            .is_always_shown = true},
+        sets.triangle...);
+  visit(Row{"diag", is_triangular, "--diag", "Take the triangle's diagonal as stored, or as ones",
+            FlagOf::check},
+        sets.diagonal...);
+  visit(Row{"op", operates, "--op", "Use the matrix as it is, transposed, or also conjugated",
+            FlagOf::check},
+        sets.operation...);
+  visit(Row{"applied", never_operates}, sets.applied...);
+  visit(Row{"base", operates, "--base", "The first index for trsv and spmv, 0 or 1", FlagOf::run, 0,
+            1},
+        sets.base...);
+  visit(Row{"gap", any, "--gap", "Add this to each stride, and align arrays only to their elements",
+            FlagOf::run, 0, 64},
+        sets.gap...);
+  visit(Row{.name = "kl", .goes_with = has_any_width, .is_always_shown = true}, sets.kl...);
+  visit(Row{.name = "ku", .goes_with = has_any_width, .is_always_shown = true}, sets.ku...);
+  visit(Row{"periodic", has_fixed_width, "--periodic",
+            "Take the ends of three or five diagonals as the matrix's corners", FlagOf::generate},
+        sets.periodic...);
+  visit(Row{"grid", is_banded, "--grid", "Solve along each axis of this array; x varies fastest"},
+        sets.grid...);
+  visit(Row{.name = "axis", .goes_with = is_banded, .is_always_shown = true}, sets.axis...);
+  visit(Row{"halo", is_banded, "--halo",
+            "The cells on each side of the grid that no solver may touch", FlagOf::run, 0, 64},
+        sets.halo...);
+  visit(Row{"coefficients", is_banded, "--coefficients",
+            "One matrix for all the grid's lines, or one for each"},
+        sets.coefficients...);
+  visit(
+      Row{"tolerance", solves, "--tolerance",
+          "The |b - A x| / |b| that solvers must meet. Without it, iterations must meet 1e-10, or "
+          "1e-4 in single precision",
+          FlagOf::run, 1e-20, 0.5},
+      sets.tolerance...);
+  visit(Row{"max_iterations", solves, "--max-iterations",
+            "The most iterations that a solver may take", FlagOf::run, 1, 0x1p40},
+        sets.max_iterations...);
+}
 
-  bool operator==(const Options&) const = default;
+/// Without the options that the family lacks.
+Options within(Family family, Options options);
 
-  /// Whether the triangle is the lower one once the operation has acted.
-  bool acts_as_lower() const {
-    return (triangle == Triangle::lower) == (operation == Operation::n);
-  }
+/// `options`, with the chosen ones in place of its own.
+Options with_chosen(const ChosenOptions& chosen, Options options = {});
 
-  /// Without the options that the family lacks.
-  Options within(Family family) const {
-    Options kept = of_matrix_within(family);
-    if (!is_product(family)) kept.stopping = stopping;
-    if (!facts_of(family).has_operation) kept.applied = applied;
-    return kept;
-  }
+/// What a case's name shows: the options that are always shown, and those that are not the default.
+ChosenOptions shown_options(const Options& given, Family family);
 
- private:
-  Options of_matrix_within(Family family) const {
-    if (is_triangular(family)) return {triangle, diagonal, operation, base, gap};
-    if (facts_of(family).has_operation) return {.operation = operation, .base = base, .gap = gap};
-    if (has_any_width(family)) return {.gap = gap, .kl = kl, .ku = ku, .grid = grid};
-    if (is_banded(family)) return {.gap = gap, .periodic = periodic, .grid = grid};
-    return {.gap = gap};
-  }
-};
+/// Each chosen option, with its value as a flag or a name spells it.
+std::vector<std::pair<OptionRow, std::string>> option_texts(const ChosenOptions& chosen);
+
+/// The grid, with the axis of its lines.
+std::optional<Grid> sweep_of(const Options& options);
+Options along(const Grid& sweep, Options options = {});
 
 inline Band band_of(Family family, const Options& options) {
   if (has_any_width(family)) return {options.kl, options.ku};
-  return {band_of(family).lower, band_of(family).upper, options.within(family).periodic};
+  return {band_of(family).lower, band_of(family).upper,
+          options.periodic && has_fixed_width(family)};
 }
 
-/// Some of the options: those that flags gave, or that a case's name shows.
-struct ChosenOptions {
-  std::optional<Triangle> triangle;
-  std::optional<Diagonal> diagonal;
-  std::optional<Operation> operation;
-  std::optional<Index> base, gap;
-  std::optional<Index> periodic;  ///< 1, as a name shows it.
-  std::optional<Index> kl, ku;
-  std::optional<Extents> grid;  ///< The three below count only beside it.
-  std::optional<Axis> axis;
-  std::optional<Index> halo;
-  std::optional<Coefficients> coefficients;
-  std::optional<double> tolerance;
-  std::optional<Index> max_iterations;
+/// Whether the triangle is the lower one once the operation has acted.
+inline bool acts_as_lower(const Options& options) {
+  return (options.triangle == Triangle::lower) == (options.operation == Operation::n);
+}
 
-  bool operator==(const ChosenOptions&) const = default;
-
-  /// `options`, with the chosen ones in place of its own.
-  Options over(const Options& options) const;
-
-  /// Calls `visit(name, value)` for each one that is chosen, in the order of a case's name.
-  void for_each(const auto& visit) const {
-    if (triangle) visit("fill", std::string(name_of(*triangle)));
-    if (diagonal) visit("diag", std::string(name_of(*diagonal)));
-    if (operation) visit("op", std::string(name_of(*operation)));
-    if (base) visit("base", std::to_string(*base));
-    if (gap) visit("gap", std::to_string(*gap));
-    if (kl) visit("kl", std::to_string(*kl));
-    if (ku) visit("ku", std::to_string(*ku));
-    if (periodic) visit("periodic", std::to_string(*periodic));
-    if (grid) visit("grid", extents_text(*grid));
-    if (axis) visit("axis", std::string(name_of(*axis)));
-    if (halo) visit("halo", std::to_string(*halo));
-    if (coefficients) visit("coefficients", std::string(name_of(*coefficients)));
-    if (tolerance) visit("tolerance", shortest_text(*tolerance));
-    if (max_iterations) visit("max_iterations", std::to_string(*max_iterations));
-  }
-};
-
-/// What a case's name shows: the options that are not the default, and always the triangle, since a
-/// file may hold more than that, and the widths of a band that has any.
-ChosenOptions shown_options(const Options& given, Family family);
+inline double tolerance_for(ValueType type, const Options& options) {
+  return options.tolerance.value_or(is_single(type) ? 1e-4 : 1e-10);
+}
 
 }  // namespace solverbench

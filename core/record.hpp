@@ -48,10 +48,6 @@ constexpr auto names(Library) {
                     "lapack",   "eigen",    "petsc",  "suitesparse", "plugin"};
 }
 constexpr bool is_vendor(Library library) { return library <= Library::cudss; }
-/// In the first release, only a plug-in could have a name that begins as these libraries' do.
-constexpr bool is_in_first_release(Library library) {
-  return library <= Library::eigen && library != Library::cpu;
-}
 
 using Nanoseconds = std::int64_t;
 
@@ -113,6 +109,7 @@ struct Record {
   std::string solver;
   Library library = Library::plugin;
   std::optional<Call> call;
+  bool has_users_options = false;  ///< It came from --petsc.
   ValueType type = ValueType::f64;
   std::string matrix;
   bool from_file = false;  ///< The matrix is the user's own.
@@ -136,8 +133,7 @@ struct Record {
 
   /// The solver's name, after its family where that is not the problem's.
   std::string solver_label() const;
-  /// Whether it came from --plugin or --petsc.
-  bool is_users() const { return library == Library::plugin || solver.starts_with("petsc_user_"); }
+  bool is_users() const { return library == Library::plugin || has_users_options; }
   Status status() const { return result.verdict.status; }
   bool ran() const { return has_run(status()); }
 };

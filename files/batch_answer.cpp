@@ -53,24 +53,25 @@ Values answer_from_table(const std::string& path, const Shape& shape, ValueType 
 
 }  // namespace
 
-BatchAnswer read_batch_answer(const std::string& path, const DiagonalsFile& file, ValueType type) {
+BatchAnswer read_batch_answer(const Source& source, const DiagonalsFile& file, ValueType type) {
+  const std::string& path = source.name;
   const Shape& shape = file.shape;
   const Index size = shape.n * shape.batch;
   BatchAnswer answer;
   Values given;
   Layout layout = file.layout;
-  if (const FileFormat format = format_of(path); format == FileFormat::table) {
+  if (const FileFormat format = source.format(); format == FileFormat::table) {
     given = answer_from_table(path, shape, type, answer.notes);
     answer.may_be_rounded = true;
   } else if (format == FileFormat::raw) {
     given = read_raw(path, type);
   } else if (format == FileFormat::npy) {
-    NpyArray array = read_npy(path);
+    NpyArray array = source.npy();
     layout = layout_of_answer(path, array, file);
     answer.type = array.type;
     given = std::move(array.numbers);
   } else {
-    const MatrixFile column = read_vectors(path, {VectorsWanted::x, size});
+    const MatrixFile column = read_vectors(source, {VectorsWanted::x, size});
     if (column.matrix.cols > 1) throw InputError(path + ": x for a batch is one column");
     given = dense_columns(column.matrix);
     answer.may_be_rounded = column.may_be_rounded;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/diagonals_file.hpp"
+#include "files/source.hpp"
 
 namespace solverbench {
 
@@ -13,6 +14,6 @@ struct BatchAnswer {
 };
 
 /// x for the file's batch, in its layout. Raw binary is in `type`. Throws InputError.
-BatchAnswer read_batch_answer(const std::string& path, const DiagonalsFile& file, ValueType type);
+BatchAnswer read_batch_answer(const Source& source, const DiagonalsFile& file, ValueType type);
 
 }  // namespace solverbench

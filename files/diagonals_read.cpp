@@ -22,7 +22,7 @@ using Readings = std::vector<DiagonalsFile>;
 Readings possible_bands(const DiagonalsFlags& flags) {
   Readings bands;
   for (const Family family : families_where(flags.options.kl ? has_any_width : has_fixed_width))
-    bands.push_back({.family = family, .options = flags.options.over({}).within(family)});
+    bands.push_back({.family = family, .options = within(family, with_chosen(flags.options))});
   return bands;
 }
 
@@ -214,8 +214,8 @@ std::string flags_text(const Readings& readings) {
   return fmt::to_string(fmt::join(choices, ", or "));
 }
 
-DiagonalsFile diagonals_from_npy(const std::string& path, const DiagonalsFlags& flags) {
-  NpyArray array = read_npy(path);
+DiagonalsFile diagonals_from_npy(const std::string& path, NpyArray array,
+                                 const DiagonalsFlags& flags) {
   if (array.type && !flags.types.empty() && flags.types != std::vector{*array.type}) {
     throw InputError(
         fmt::format("--type: {} holds {}, so leave --type out", path, name_of(*array.type)));
@@ -261,15 +261,16 @@ DiagonalsFile diagonals_from_npy(const std::string& path, const DiagonalsFlags& 
 
 }  // namespace
 
-DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flags) {
+DiagonalsFile read_diagonals(const Source& source, const DiagonalsFlags& flags) {
+  const std::string& path = source.name;
   if (extension_of(path) != ".npy") n_and_layout(flags);  // Bad usage is named before a bad file.
-  switch (format_of(path)) {
+  switch (source.format()) {
     case FileFormat::table:
       return diagonals_from_table(path, flags);
     case FileFormat::raw:
       return diagonals_from_raw(path, flags);
     case FileFormat::npy:
-      return diagonals_from_npy(path, flags);
+      return diagonals_from_npy(path, source.npy(), flags);
     case FileFormat::matrix_market:
     case FileFormat::petsc:
       break;

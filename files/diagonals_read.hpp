@@ -2,6 +2,7 @@
 #pragma once
 
 #include "files/diagonals_file.hpp"
+#include "files/source.hpp"
 
 namespace solverbench {
 
@@ -16,6 +17,6 @@ struct DiagonalsFlags {
 };
 
 /// Throws InputError, and asks for a flag where the file could be read in two ways.
-DiagonalsFile read_diagonals(const std::string& path, const DiagonalsFlags& flags);
+DiagonalsFile read_diagonals(const Source& source, const DiagonalsFlags& flags);
 
 }  // namespace solverbench

@@ -18,13 +18,13 @@ const char* name_of_role(const VectorsWanted& wanted) {
 }
 
 /// `vector_rows` lets a row vector of that length stand for a column.
-MatrixFile matrix_from_npy(const std::string& path, std::optional<Index> vector_rows = {}) {
-  const NpyArray array = read_npy(path);
+MatrixFile matrix_from_npy(const Source& source, std::optional<Index> vector_rows = {}) {
+  const NpyArray array = source.npy();
   if (array.shape.size() > 2) {
     throw InputError(
         fmt::format("{}: the array has the shape {}, but a matrix has two axes and a vector one; a "
                     "batch goes with --diagonals",
-                    path, array.shape_text()));
+                    source.name, array.shape_text()));
   }
   const bool is_vector =
       array.shape.size() < 2 || (array.shape[0] == 1 && array.shape[1] == vector_rows);
@@ -117,12 +117,13 @@ MatrixFile vectors_from_table(const std::string& path, const VectorsWanted& want
   return file;
 }
 
-MatrixFile vectors_from_any(const std::string& path, const VectorsWanted& wanted) {
-  switch (format_of(path)) {
+MatrixFile vectors_from_any(const Source& source, const VectorsWanted& wanted) {
+  const std::string& path = source.name;
+  switch (source.format()) {
     case FileFormat::matrix_market:
       return read_matrix_market(path);
     case FileFormat::npy:
-      return matrix_from_npy(path, wanted.n);
+      return matrix_from_npy(source, wanted.n);
     case FileFormat::petsc:
       return vectors_from_petsc(path, wanted);
     case FileFormat::raw:
@@ -135,9 +136,11 @@ MatrixFile vectors_from_any(const std::string& path, const VectorsWanted& wanted
 
 }  // namespace
 
-MatrixFile read_matrix(const std::string& path) {
-  const FileFormat format = format_of(path);
-  if (format == FileFormat::npy) return matrix_from_npy(path);
+MatrixFile read_matrix(const Source& source) {
+  if (source.sparse) return *source.sparse;
+  const std::string& path = source.name;
+  const FileFormat format = source.format();
+  if (format == FileFormat::npy) return matrix_from_npy(source);
   if (format == FileFormat::petsc) {
     PetscFile file = read_petsc(path);
     if (file.matrices.empty()) return std::move(file.vectors[0]);
@@ -160,12 +163,12 @@ MatrixFile read_matrix(const std::string& path) {
   return read_matrix_market(path);
 }
 
-MatrixFile read_vectors(const std::string& path, const VectorsWanted& wanted) {
-  MatrixFile file = vectors_from_any(path, wanted);
+MatrixFile read_vectors(const Source& source, const VectorsWanted& wanted) {
+  MatrixFile file = vectors_from_any(source, wanted);
   if (file.matrix.rows != wanted.n || file.matrix.cols == 0) {
     throw InputError(fmt::format(
         "{}: {} is {} by {}, but needs the matrix's {} rows and a column for each right-hand side",
-        path, name_of_role(wanted), file.matrix.rows, file.matrix.cols, wanted.n));
+        source.name, name_of_role(wanted), file.matrix.rows, file.matrix.cols, wanted.n));
   }
   return file;
 }

@@ -1,12 +1,12 @@
 // A, b and x, from a file of any format. Each function throws InputError.
 #pragma once
 
-#include "files/matrix_file.hpp"
+#include "files/source.hpp"
 
 namespace solverbench {
 
 /// From Matrix Market, PETSc or a dense .npy array.
-MatrixFile read_matrix(const std::string& path);
+MatrixFile read_matrix(const Source& source);
 
 /// What is known of b or x before its file is read.
 struct VectorsWanted {
@@ -21,6 +21,6 @@ struct VectorsWanted {
 };
 
 /// Columns of `n` rows. They may differ in number from those wanted.
-MatrixFile read_vectors(const std::string& path, const VectorsWanted& wanted);
+MatrixFile read_vectors(const Source& source, const VectorsWanted& wanted);
 
 }  // namespace solverbench

@@ -1,15 +1,66 @@
-# What a wheel holds beyond its Python files. `_tree` has the shape of an installed tree.
-install(TARGETS bench DESTINATION solverbench/_tree/bin)
-install(TARGETS python_worker DESTINATION solverbench/_tree/share/solverbench)
-set_target_properties(bench python_worker PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-
-if(SOLVERBENCH_HAS_CUDA)
-  find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
-  find_package(nanobind CONFIG REQUIRED)
-  nanobind_add_module(_native NOMINSIZE native/module.cpp)
-  target_include_directories(_native PRIVATE "${PROJECT_SOURCE_DIR}")
-  target_link_libraries(_native PRIVATE solverbench::kernels)
-  target_compile_options(_native PRIVATE -O3) # It scans a finding for each system.
-  target_link_options(_native PRIVATE "LINKER:--exclude-libs,ALL")
-  install(TARGETS _native DESTINATION solverbench)
+# The extension modules, for each version of Python among those given. One version may have the
+# user's solvers, and another the plotting libraries.
+set(SOLVERBENCH_PYTHONS python3 /usr/bin/python3 CACHE STRING "The interpreters to build for")
+set(if_missing STATUS)
+if(SKBUILD)
+  set(SOLVERBENCH_PYTHONS "${Python_EXECUTABLE}")
+  set(if_missing FATAL_ERROR)
 endif()
+
+function(ask_python python code result)
+  execute_process(COMMAND "${python}" -c "${code}" OUTPUT_VARIABLE answer ERROR_QUIET
+    OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(${result} "${answer}" PARENT_SCOPE)
+endfunction()
+
+list(GET SOLVERBENCH_PYTHONS 0 first)
+ask_python("${first}" "import nanobind; print(*nanobind.__path__)" installed)
+find_path(nanobind_FOLDER src/nb_combined.cpp NO_CACHE
+  HINTS "${installed}" "${PROJECT_BINARY_DIR}/packages/nanobind")
+
+set(folder "${shared_files}/python")
+file(MAKE_DIRECTORY "${folder}")
+foreach(package python/solverbench reports/python/bench_plot)
+  cmake_path(GET package FILENAME name)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${package}" "${folder}/${name}" SYMBOLIC)
+endforeach()
+
+function(add_extension name abi library)
+  set(target ${name}.${abi})
+  add_library(${target} MODULE ${ARGN})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${target} PRIVATE nanobind.${abi} ${library})
+  target_link_options(${target} PRIVATE "LINKER:--exclude-libs,ALL")
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${folder}" UNITY_BUILD ON CXX_VISIBILITY_PRESET hidden)
+  add_dependencies(programs ${target})
+  if(SKBUILD)
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/solverbench/_tree/lib")
+    install(TARGETS ${target} DESTINATION .)
+  else()
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../../../lib")
+    install(TARGETS ${target} DESTINATION share/solverbench/python)
+  endif()
+endfunction()
+
+foreach(python IN LISTS SOLVERBENCH_PYTHONS)
+  ask_python("${python}" "import sysconfig; print(sysconfig.get_config_var('SOABI'))" abi)
+  ask_python("${python}" "import sysconfig; print(sysconfig.get_path('include'))" headers)
+  if(TARGET nanobind.${abi})
+    continue()
+  elseif(NOT nanobind_FOLDER OR NOT EXISTS "${headers}/Python.h")
+    message(${if_missing} "${python} gets no package, for want of its headers or of nanobind")
+    continue()
+  endif()
+  add_library(nanobind.${abi} STATIC "${nanobind_FOLDER}/src/nb_combined.cpp")
+  target_include_directories(nanobind.${abi} SYSTEM PUBLIC
+    "${headers}" "${nanobind_FOLDER}/include" "${nanobind_FOLDER}/ext/robin_map/include")
+  target_compile_options(nanobind.${abi} PRIVATE -w -fno-strict-aliasing -fvisibility=hidden -fPIC)
+  add_extension(_solverbench ${abi} solverbench_bench
+    host/check.cpp host/module.cpp host/reports.cpp host/worker.cpp)
+  if(SOLVERBENCH_HAS_CUDA)
+    add_extension(_solverbench_cuda ${abi} "solverbench_shared;CUDA::cudart_static" cuda/module.cpp)
+    # It scans a finding for each system.
+    target_compile_options(_solverbench_cuda.${abi} PRIVATE -O3)
+  endif()
+endforeach()

@@ -140,7 +140,7 @@ class Judge {
 
   /// A direct solver's answer that has passed is as good as its type allows, so it is not to blame.
   void hold_to_users_tolerance(Verdict& verdict) const {
-    const std::optional<double> tolerance = problem_.key.options.stopping.tolerance;
+    const std::optional<double> tolerance = problem_.key.options.tolerance;
     if (!tolerance) return;
     const double residual = largest_relative_residual(problem_, x_);
     if (residual <= *tolerance) return;
@@ -175,7 +175,7 @@ double residual_limit(const Problem& problem, Family family) {
 
 Verdict judge(const Problem& problem, const Reference& reference, const Description& solver,
               const Values& x, const Outcome& outcome, std::optional<double> tolerance) {
-  if (!tolerance) tolerance = problem.key.options.stopping.tolerance_for(problem.key.type);
+  if (!tolerance) tolerance = tolerance_for(problem.key.type, problem.key.options);
   const Standard standard{problem, reference, solver, residual_limit(problem, solver.family),
                           solver.iterative ? tolerance : std::nullopt};
   return Judge(standard, x, outcome).decide();

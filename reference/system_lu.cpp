@@ -101,7 +101,7 @@ class TypedSystemLu final : public SystemLu {
   template <class Element>
   std::optional<Index> factor(CsrView<Element> a, MethodPointer<Element>& factors) const {
     const Options& options = problem_.key.options;
-    const Options triangle{options.acts_as_lower() ? Triangle::lower : Triangle::upper};
+    const Options triangle{acts_as_lower(options) ? Triangle::lower : Triangle::upper};
     factors = is_triangular(problem_.key.family) ? make_substitution<Element>(triangle)
               : method_ == LuMethod::band        ? make_band_lu<Element>(options.periodic)
                                                  : make_sparse_lu<Element>();

@@ -30,7 +30,7 @@ class Substitution final : public Method<T> {
   using Column = Eigen::Map<EigenVector<T>>;
 
   static void substitute(const auto& a, const Options& options, Column& x) {
-    const bool lower = options.acts_as_lower();
+    const bool lower = acts_as_lower(options);
     const bool unit = options.diagonal == Diagonal::unit;
     if (lower && unit) a.template triangularView<Eigen::UnitLower>().solveInPlace(x);
     if (lower && !unit) a.template triangularView<Eigen::Lower>().solveInPlace(x);

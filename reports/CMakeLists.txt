@@ -7,7 +7,4 @@ add_library(solverbench_reports STATIC
   trend.cpp view.cpp write_lock.cpp)
 target_link_libraries(solverbench_reports PUBLIC solverbench_core nlohmann_json::nlohmann_json)
 
-set(package_folder "${CMAKE_CURRENT_SOURCE_DIR}/python")
-configure_file(python/bench-plot.in "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bench-plot" @ONLY)
-set(package_folder ../share/solverbench/python)
-configure_file(python/bench-plot.in installed/bench-plot @ONLY)
+configure_file(python/bench-plot "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/bench-plot" COPYONLY)

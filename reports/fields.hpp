@@ -29,24 +29,22 @@ void fields(Is<Boundary> auto& boundary, auto& field) {
 }
 
 void fields(Is<ChosenOptions> auto& options, auto& field) {
-  field("fill", options.triangle, UnlessDefault{});
-  field("diag", options.diagonal, UnlessDefault{});
-  field("op", options.operation, UnlessDefault{});
-  field("base", options.base, UnlessDefault{});
-  field("gap", options.gap, UnlessDefault{});
-  field("kl", options.kl, UnlessDefault{});
-  field("ku", options.ku, UnlessDefault{});
-  field("periodic", options.periodic, UnlessDefault{});
-  auto grid = options.grid ? std::optional(extents_text(*options.grid)) : std::nullopt;
-  field("grid", grid, UnlessDefault{});
-  if constexpr (!std::is_const_v<std::remove_reference_t<decltype(options)>>) {
-    if (grid) options.grid = extents_from(*grid);
-  }
-  field("axis", options.axis, UnlessDefault{});
-  field("halo", options.halo, UnlessDefault{});
-  field("coefficients", options.coefficients, UnlessDefault{});
-  field("tolerance", options.tolerance, UnlessDefault{});
-  field("max_iterations", options.max_iterations, UnlessDefault{});
+  const auto add = [&]<class Member>(const OptionRow& row, Member& value) {
+    // A report has these two as a case's name does.
+    const auto as_stored = [&](auto stored, auto read) {
+      field(row.name, stored, UnlessDefault{});
+      if constexpr (!std::is_const_v<Member>) value = read(stored);
+    };
+    if constexpr (Is<Member, std::optional<Extents>>) {
+      as_stored(value ? extents_text(*value) : "", extents_from);
+    } else if constexpr (Is<Member, std::optional<bool>>) {
+      as_stored(value == true ? 1 : 0,
+                [](int number) { return number != 0 ? std::optional(true) : std::nullopt; });
+    } else {
+      field(row.name, value, UnlessDefault{});
+    }
+  };
+  for_each_option(add, options);
 }
 
 void fields(Is<Traits> auto& traits, auto& field) {
@@ -141,6 +139,7 @@ void fields(Is<Record> auto& record, auto& field) {
   field("solver_label", label);
   field("library", record.library, Added{});
   field("call", record.call, UnlessDefault{});
+  field("users_options", record.has_users_options, UnlessDefault{});
   field("type", record.type);
   field("matrix", record.matrix);
   field("from_file", record.from_file, UnlessDefault{});

@@ -9,9 +9,10 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <variant>
 #include <vector>
 
-#include "core/names.hpp"
+#include "core/grid.hpp"
 
 namespace solverbench {
 
@@ -35,7 +36,8 @@ template <template <class...> class Template, class... Arguments>
 inline constexpr bool is_a<Template<Arguments...>, Template> = true;
 
 template <class T>
-concept JsonScalar = std::is_arithmetic_v<T> || std::same_as<T, std::string>;
+concept JsonScalar =
+    std::is_arithmetic_v<T> || std::same_as<T, std::string> || std::same_as<T, Extents>;
 
 template <class T>
 Json encode(const T& value) {
@@ -55,6 +57,10 @@ Json encode(const T& value) {
       object[encode(key).template get<std::string>()] = encode(item);
     }
     return object;
+  } else if constexpr (is_a<T, std::variant>) {
+    return {value.index(), std::visit([](const auto& held) { return encode(held); }, value)};
+  } else if constexpr (std::is_empty_v<T>) {
+    return {};
   } else {
     Json object = Json::object();
     const auto field = [&]<class Member, class... Rule>(const char* key, const Member& member,
@@ -125,7 +131,13 @@ T decode(const Parsed& json) {
     for (const auto& [key, item] : json.get_ref<const Parsed::object_t&>()) {
       value[decode<typename T::key_type>(Parsed(key))] = decode<typename T::mapped_type>(item);
     }
-  } else {
+  } else if constexpr (is_a<T, std::variant>) {
+    [&]<std::size_t... k>(std::index_sequence<k...>) {
+      ((json[0] == k ? void(value = decode<std::variant_alternative_t<k, T>>(json[1])) : void()),
+       ...);
+    }
+    (std::make_index_sequence<std::variant_size_v<T>>());
+  } else if constexpr (!std::is_empty_v<T>) {
     const auto field = [&](const char* key, auto& member, auto... rule) {
       decode_field(json, key, member, rule...);
     };

@@ -1,6 +1,7 @@
 #include "reports/migration.hpp"
 
 #include <charconv>
+#include <set>
 #include <sstream>
 
 #include "core/record.hpp"
@@ -27,19 +28,22 @@ Parsed options_in(const std::string& problem) {
   return options;
 }
 
-/// Each built-in solver's name begins with its library's.
-void add_library(Parsed& stored) {
+/// Older reports say where a solver came from only by the start of its name.
+void add_origin(Parsed& stored) {
   const auto solver = stored.find("solver");
-  if (stored.contains("library") || solver == stored.end() || !solver->is_string()) return;
+  if (solver == stored.end() || !solver->is_string()) return;
   const auto name = solver->get<std::string>();
-  const auto library = from_name<Library>(name.substr(0, name.find('_')));
-  if (library && is_in_first_release(*library)) stored["library"] = name_of(*library);
+  const std::string prefix = name.substr(0, name.find('_'));
+  static const std::set<std::string> first_libraries{"cusparse", "cusolver", "cublas", "cudss",
+                                                     "native",   "lapack",   "eigen"};
+  if (first_libraries.contains(prefix)) stored.emplace("library", prefix);
+  if (name.starts_with("petsc_user_")) stored.emplace("users_options", true);
 }
 
 }  // namespace
 
 void migrate_case(Parsed& stored) {
-  add_library(stored);
+  add_origin(stored);
   const auto problem = stored.find("problem");
   if (stored.contains("problem_family") || problem == stored.end() || !problem->is_string()) return;
   const auto name = problem->get<std::string>();

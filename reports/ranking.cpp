@@ -10,9 +10,8 @@ namespace solverbench {
 
 std::string options_text(const ChosenOptions& options) {
   std::string text;
-  options.for_each([&](const char* name, const std::string& value) {
-    text += fmt::format(" {}={}", name, value);
-  });
+  for (const auto& [option, value] : option_texts(options))
+    text += fmt::format(" {}={}", option.name, value);
   return text;
 }
 

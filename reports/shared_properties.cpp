@@ -30,7 +30,7 @@ enum Aspect {
 using Aspects = std::array<std::string, aspect_count>;
 
 Aspects aspects_of(const Record& record) {
-  const Options options = record.options.over({});
+  const Options options = with_chosen(record.options);
   return {fmt::format("fill:{}", name_of(options.triangle)),
           fmt::format("diag:{}", name_of(options.diagonal)),
           fmt::format("op:{}", name_of(options.operation)),

@@ -18,7 +18,7 @@ using Axes = std::map<Axis, const Ranking*>;
 
 std::optional<GridStep> best_step(const Axes& axes, Use use, Processor device) {
   GridStep step{use};
-  const Grid grid = axes.begin()->second->front()->options.over({}).grid.value();
+  const Grid grid = sweep_of(with_chosen(axes.begin()->second->front()->options)).value();
   for (const Grid& sweep : grid.sweeps()) {
     if (!axes.contains(sweep.axis)) return std::nullopt;
     const std::vector<Advice> leaders = advice_for(

@@ -1,6 +1,6 @@
 """Prints the tables of docs/performance.md for grids, periodic systems and wide bands.
 
-PYTHONPATH=reports/python python3 scripts/band_tables.py examples/h100-bands.json
+With the package installed: python3 scripts/band_tables.py examples/h100-bands.json
 """
 
 import sys

@@ -9,6 +9,8 @@ import os
 import subprocess
 import sys
 import timeit
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -111,11 +113,27 @@ def batch_check(bench: Bench) -> None:
         bench.report(what, ours, 3 * numpys)
 
 
+def short_calls(bench: Bench) -> None:
+    def version() -> None:
+        subprocess.run([bench.program, "--version"], check=True, capture_output=True)
+
+    bench.report(
+        "ms for bench --version", 1e3 * min(timeit.repeat(version, number=1, repeat=20)), 20
+    )
+    sys.path.insert(0, str(bench.program.parent.parent / "share/solverbench/python"))
+    check = import_module("solverbench").check
+    dl, d, du, x = np.random.default_rng(1).uniform(-1, 1, (4, 50))
+    A = np.diag(dl[1:], -1) + np.diag(d + 3) + np.diag(du[:-1], 1)
+    for name, matrix in (("a dense matrix", A), ("diagonals", (dl, d + 3, du))):
+        seconds = min(timeit.repeat(partial(check, matrix, A @ x, x), number=100)) / 100
+        bench.report(f"ms for solverbench.check on {name} of 50 rows", 1e3 * seconds, 1)
+
+
 def main() -> int:
     program = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build/bin/bench").resolve()
     with TemporaryDirectory() as folder:
         bench = Bench(program, Path(folder))
-        for benchmark in (refusals, growth, comparison, batch_check):
+        for benchmark in (short_calls, refusals, growth, comparison, batch_check):
             benchmark(bench)
     return int(bench.missed)
 

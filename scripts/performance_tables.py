@@ -1,6 +1,6 @@
 """Prints the tables of docs/performance.md.
 
-PYTHONPATH=reports/python python3 scripts/performance_tables.py examples/h100{,-kernels}.json
+With the package: python3 scripts/performance_tables.py examples/h100{,-kernels}.json
 
 A case of a later report replaces the same case of an earlier one.
 """

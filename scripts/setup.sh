@@ -35,6 +35,8 @@ need_build_packages() {
   need_header nlohmann-json3-dev nlohmann/json.hpp
   need_header libcli11-dev CLI/CLI.hpp
   need_header libfmt-dev fmt/format.h
+  need_command pkg-config pkg-config
+  need_header libpcre2-dev pcre2.h
   need_header zlib1g-dev zlib.h
   need_header liblapacke-dev lapacke.h
 }
@@ -42,10 +44,22 @@ need_build_packages() {
 # Any BLAS works, but the reference one would make the CPU look slow.
 need_fast_blas() { need_header libopenblas-dev openblas_config.h; }
 
-need_plot_packages() {
+user_python=${SOLVERBENCH_PYTHON:-python3}
+
+need_python_packages() {
   # Importing matplotlib would cost each run half a second.
   python_with 'importlib.util as u; assert u.find_spec("matplotlib") and u.find_spec("jinja2")' \
     >/dev/null || missing+=(python3-matplotlib python3-jinja2)
+  [[ -d $root/build/packages/nanobind ]] && return
+  python_with 'os, sysconfig as s; os.stat(s.get_path("include") + "/Python.h")' >/dev/null ||
+    missing+=(python3-dev)
+  python_with pip >/dev/null || missing+=(python3-pip)
+}
+
+# Few systems have a package of it.
+fetch_nanobind() {
+  [[ -d $root/build/packages/nanobind ]] || "$user_python" -c 'import nanobind' 2>/dev/null ||
+    "$(python_with pip)" -m pip install -q --retries=1 --target="$root/build/packages" 'nanobind>=2' >&2
 }
 
 cannot_install() {
@@ -72,13 +86,16 @@ install_missing() {
     cannot_install "${packages[@]}"
 }
 
-# build TARGET [CMAKE_OPTION...] configures on the first use, or when given options.
+# build TARGET [CMAKE_OPTION...] configures on the first use, for another Python, or given options.
 build() {
-  local target=$1
+  local target=$1 pythons
   shift
+  pythons="$("$user_python" -c 'import sys; print(sys.executable)' 2>/dev/null);/usr/bin/python3" || true
   if (($#)) || [[ ! -f $root/build/build.ninja ]]; then
     cmake -S "$root" --preset "${SOLVERBENCH_PRESET:-default}" "$@" >&2 || return 2
   fi
+  grep -qxF "SOLVERBENCH_PYTHONS:STRING=$pythons" "$root/build/CMakeCache.txt" ||
+    cmake -S "$root" -B "$root/build" -DSOLVERBENCH_PYTHONS:STRING="$pythons" >&2 || return 2
   local plan
   plan=$(ninja -C "$root/build" -n "$target" 2>&1) || true
   [[ $plan == *"no work to do"* ]] || ninja -C "$root/build" "$target" >&2 || return 2

@@ -1,6 +1,6 @@
 """Prints the tables for sparse triangles of docs/performance.md.
 
-PYTHONPATH=reports/python python3 scripts/triangle_tables.py examples/h100-triangles.json
+With the package installed: python3 scripts/triangle_tables.py examples/h100-triangles.json
 """
 
 import sys

@@ -40,58 +40,89 @@ set(adapters
   cpu/mixed_spmv
 )
 
-set(sources)
-foreach(adapter IN LISTS adapters)
-  list(APPEND sources ${adapter}.cpp)
-  string(REPLACE "/" "_" function "${adapter}")
-  string(APPEND declarations "Catalog ${function}();\n")
-  string(APPEND functions "${function}, ")
-endforeach()
-configure_file(catalog.cpp.in catalog.cpp @ONLY)
+# The module that holds the code of each folder's adapters. Those of the others load their own.
+set(cpu_adapters "^cpu/|/on_cpu")
+set(native_adapters "^native/")
+set(nvidia_adapters "^(cusparse|cusolver|cublas)/|/on_gpu")
+set(cudss_adapters "^cudss/")
+
+# Compiles the adapters that match into the target, with a catalog of them.
+function(add_adapters target pattern)
+  list(FILTER adapters INCLUDE REGEX "${pattern}")
+  foreach(adapter IN LISTS adapters)
+    set(home "")
+    foreach(module cpu native nvidia cudss)
+      if(adapter MATCHES "${${module}_adapters}")
+        set(home ${module})
+      endif()
+    endforeach()
+    target_sources(${target} PRIVATE ${adapter}.cpp)
+    string(REPLACE "/" "_" function "${adapter}")
+    string(APPEND declarations "Catalog ${function}();\n")
+    string(APPEND functions "std::pair(&${function}, std::string(\"${home}\")), ")
+  endforeach()
+  configure_file(catalog.cpp.in ${target}_catalog.cpp @ONLY)
+  target_sources(${target} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${target}_catalog.cpp")
+  target_include_directories(${target} PUBLIC "${PROJECT_BINARY_DIR}/generated")
+  target_include_directories(${target} SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
+  target_compile_definitions(${target} PRIVATE DISABLE_CUSPARSE_DEPRECATED DISABLE_CUSOLVER_DEPRECATED)
+endfunction()
 
 find_path(LAPACKE_INCLUDE_DIR lapacke.h PATH_SUFFIXES lapacke openblas REQUIRED)
 find_library(LAPACKE_LIBRARY NAMES lapacke openblas REQUIRED)
 
-add_library(solverbench_solvers STATIC ${sources} "${CMAKE_CURRENT_BINARY_DIR}/catalog.cpp"
-  krylov.cpp module.cpp plugin/adapter.cpp plugin/library.cpp)
+add_library(solverbench_solvers STATIC module.cpp plugin/adapter.cpp plugin/library.cpp)
+add_adapters(solverbench_solvers ".")
+target_compile_definitions(solverbench_solvers PRIVATE SOLVERBENCH_ONLY_DESCRIBES)
+# The optimiser drops the adapters' code, and with it each use of their libraries.
+target_compile_options(solverbench_solvers PRIVATE -O1)
+target_link_libraries(solverbench_solvers PUBLIC solverbench_core solverbench_plugin ${CMAKE_DL_LIBS}
+  $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
+target_include_directories(solverbench_solvers PRIVATE "${PROJECT_SOURCE_DIR}/kernels/include")
+
+function(add_module name source)
+  add_library(solverbench_${name} MODULE ${source})
+  target_link_libraries(solverbench_${name} PRIVATE solverbench_core ${ARGN})
+  target_link_options(solverbench_${name} PRIVATE "LINKER:--exclude-libs,ALL")
+  # NVIDIA's libraries are seldom on the loader's path.
+  set_target_properties(solverbench_${name} PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${shared_files}" CXX_VISIBILITY_PRESET hidden
+    INSTALL_RPATH "$ORIGIN/../../lib" INSTALL_RPATH_USE_LINK_PATH ON CUDA_RUNTIME_LIBRARY None
+    UNITY_BUILD ${SOLVERBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  add_dependencies(programs solverbench_${name})
+  if(name MATCHES "petsc|suitesparse")
+    # Binary packages leave them out; `cmake --install build --component modules` adds them.
+    set(apart COMPONENT modules EXCLUDE_FROM_ALL)
+  endif()
+  install(TARGETS solverbench_${name} DESTINATION ${tree}share/solverbench ${apart})
+endfunction()
+
+add_module(cpu module_entry.cpp solverbench_reference "${LAPACKE_LIBRARY}")
+add_adapters(solverbench_cpu "${cpu_adapters}")
 # At -O2, GCC vectorises only loops that need no remainder, and before version 12 none. Its pairing
 # of scalar operations made complex floats five times slower.
 set_source_files_properties(cpu/banded.cpp PROPERTIES
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize;-fno-tree-slp-vectorize>")
-target_include_directories(solverbench_solvers SYSTEM PRIVATE "${LAPACKE_INCLUDE_DIR}")
-target_link_libraries(solverbench_solvers
-  PUBLIC solverbench_core solverbench_plugin
-  PRIVATE solverbench_reference "${LAPACKE_LIBRARY}" ${CMAKE_DL_LIBS})
-target_include_directories(solverbench_solvers PUBLIC "${PROJECT_BINARY_DIR}/generated")
-target_compile_definitions(solverbench_solvers
-  PRIVATE DISABLE_CUSPARSE_DEPRECATED DISABLE_CUSOLVER_DEPRECATED)
 if(SOLVERBENCH_HAS_CUDA)
-  target_sources(solverbench_solvers
-    PRIVATE cusparse/corner_kernels.cu cusparse/narrowing.cu jacobi/kernels.cu)
-  target_link_libraries(solverbench_solvers
-    PUBLIC CUDA::cudart_static CUDA::cusparse CUDA::cusolver CUDA::cublas solverbench_kernels)
+  add_module(native module_entry.cpp solverbench_shared CUDA::cudart_static)
+  add_adapters(solverbench_native "${native_adapters}")
+  add_module(nvidia module_entry.cpp
+    solverbench_shared CUDA::cudart_static CUDA::cusparse CUDA::cusolver CUDA::cublas)
+  add_adapters(solverbench_nvidia "${nvidia_adapters}|native/triangular")
+  target_sources(solverbench_nvidia
+    PRIVATE krylov.cpp cusparse/corner_kernels.cu cusparse/narrowing.cu jacobi/kernels.cu)
 endif()
 if(cudss_FOUND)
-  target_link_libraries(solverbench_solvers PUBLIC cudss::cudss)
+  add_module(cudss module_entry.cpp cudss::cudss CUDA::cudart_static)
+  add_adapters(solverbench_cudss "${cudss_adapters}")
+  target_include_directories(solverbench_solvers SYSTEM PRIVATE "${cudss_INCLUDE_DIR}")
 endif()
-
-# Binary packages leave the modules out; `cmake --install build --component modules` adds them.
-function(add_module name)
-  add_library(solverbench_${name} MODULE ${name}/module.cpp)
-  target_link_libraries(solverbench_${name} PRIVATE solverbench_core ${ARGN})
-  set_target_properties(solverbench_${name} PROPERTIES
-    PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${shared_files}" CXX_VISIBILITY_PRESET hidden
-    INSTALL_RPATH_USE_LINK_PATH ON)
-  add_dependencies(programs solverbench_${name})
-  install(TARGETS solverbench_${name}
-    DESTINATION share/solverbench COMPONENT modules EXCLUDE_FROM_ALL)
-endfunction()
 if(has_petsc)
-  add_module(petsc PkgConfig::PETSc $<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>)
+  add_module(petsc petsc/module.cpp PkgConfig::PETSc $<TARGET_NAME_IF_EXISTS:MPI::MPI_CXX>)
   target_compile_definitions(solverbench_measure PRIVATE SOLVERBENCH_PETSC_VERSION="${PETSc_VERSION}")
 endif()
 if(has_suitesparse)
-  add_module(suitesparse "${CHOLMOD_LIBRARY}" "${UMFPACK_LIBRARY}" "${KLU_LIBRARY}")
+  add_module(suitesparse suitesparse/module.cpp "${CHOLMOD_LIBRARY}" "${UMFPACK_LIBRARY}" "${KLU_LIBRARY}")
   target_include_directories(solverbench_suitesparse SYSTEM PRIVATE "${SuiteSparse_INCLUDE_DIR}")
 endif()
 

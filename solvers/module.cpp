@@ -35,17 +35,37 @@ constexpr auto copy_with_gpu = copy_on_host;
 
 }  // namespace
 
-std::unique_ptr<Solver> make_in_module(Library library, const Operands& operands,
-                                       std::string variant, Processor device) {
-  // The program's run path leads to it. MPI's own components need its symbols to be global.
-  const std::string file = fmt::format("solverbench_{}.so", name_of(library));
-  void* module = dlopen(file.c_str(), RTLD_NOW | (library == Library::petsc ? RTLD_GLOBAL : 0));
-  void* make = module != nullptr ? dlsym(module, "solverbench_make") : nullptr;
-  if (make == nullptr)
-    throw CaseStopped(stopped(Status::skipped, how_to_get(library).value(), dlerror()));
-  return std::unique_ptr<Solver>(reinterpret_cast<decltype(&solverbench_make)>(make)(
-      operands,
-      {std::move(variant), device == Processor::gpu ? copy_with_gpu : copy_on_host, device}));
+std::filesystem::path& module_folder() {
+  static std::filesystem::path folder =
+      std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../share/solverbench";
+  return folder;
+}
+
+void* find_in_module(const std::string& module, const char* symbol) {
+  const std::filesystem::path file = module_folder() / fmt::format("solverbench_{}.so", module);
+  // MPI's own components need its symbols to be global.
+  void* library = dlopen(file.c_str(), RTLD_NOW | (module == "petsc" ? RTLD_GLOBAL : 0));
+  return library != nullptr ? dlsym(library, symbol) : nullptr;
+}
+
+Description::Factory factory_in(const std::string& module, const Description& solver,
+                                std::function<std::string(const Operands&)> variant) {
+  const auto copy = solver.device == Processor::gpu ? copy_with_gpu : copy_on_host;
+  const ModuleRequest usual{solver.name, copy, solver.device, solver.family};
+  return [=, library = solver.library, variant = std::move(variant)](const Operands& operands) {
+    void* make = find_in_module(module, "solverbench_make");
+    if (make == nullptr) {
+      const char* remedy = is_vendor(library)
+                               ? "NVIDIA's libraries cannot be loaded; put them on LD_LIBRARY_PATH "
+                                 "or, with pip, install solverbench[cu13]"
+                               : "the solver's module cannot be loaded";
+      throw CaseStopped(stopped(Status::skipped, how_to_get(library).value_or(remedy), dlerror()));
+    }
+    ModuleRequest request = usual;
+    if (variant) request.variant = variant(operands);
+    return std::unique_ptr<Solver>(
+        reinterpret_cast<decltype(&solverbench_make)>(make)(operands, request));
+  };
 }
 
 std::optional<std::string> how_to_get(Library library) {

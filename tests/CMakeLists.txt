@@ -21,8 +21,9 @@ add_executable(unit-tests
   unit/rule_test.cpp
   unit/screen_test.cpp
   unit/timer_test.cpp
+  ../solvers/krylov.cpp
 )
-target_link_libraries(unit-tests PRIVATE solverbench_bench GTest::gtest_main)
+target_link_libraries(unit-tests PRIVATE solverbench_bench "${LAPACKE_LIBRARY}" GTest::gtest_main)
 
 # Tests do little work of their own, and build much faster unoptimised.
 target_compile_options(unit-tests PRIVATE -O0)
@@ -70,7 +71,7 @@ endforeach()
 target_sources(fuzz-inputs PRIVATE
   ../bench/plan/filter.cpp ../bench/plan/launcher.cpp ../bench/plan/lists.cpp
   ../bench/plan/shard.cpp ../bench/run/expected_faults.cpp)
-target_link_libraries(fuzz-inputs PRIVATE solverbench_generators solverbench_reports)
+target_link_libraries(fuzz-inputs PRIVATE solverbench_generators solverbench_reports PkgConfig::PCRE2)
 target_link_libraries(fuzz-reports PRIVATE solverbench_reports)
 
 add_subdirectory(../examples/calls calls)

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +10,19 @@ import pytest
 
 ROOT = Path(__file__).parent.parent
 BIN = Path(os.environ.get("SOLVERBENCH_BIN", ROOT / "build/bin")).resolve()
+# The sanitized build has no package, and the tests that use one are marked `unsanitized`.
+PACKAGES = (
+    ROOT / "build" if "sanitized" in BIN.parent.name else BIN.parent
+) / "share/solverbench/python"
+sys.path.insert(0, str(PACKAGES))
+os.environ |= {
+    "PYTHONPATH": str(PACKAGES),
+    "PYTHONDONTWRITEBYTECODE": "1",
+    "SOLVERBENCH_PYTHON": sys.executable,
+    # Tests run side by side, so the idle threads of OpenMP and OpenBLAS must give up their cores.
+    "OMP_WAIT_POLICY": "passive",
+    "OPENBLAS_THREAD_TIMEOUT": "4",
+}
 
 
 def plugin(name):
@@ -76,7 +90,9 @@ class Program:
         return self("--out=r.json", *self.flags, *arguments, **options)
 
     def names(self, *arguments):
-        return self("--list", *arguments).out.splitlines()
+        listed = self("--list", *arguments)
+        assert listed.status == 0, listed.err
+        return listed.out.splitlines()
 
 
 @pytest.fixture

@@ -11,15 +11,11 @@
 #include "reports/sentences.hpp"
 
 namespace solverbench {
-namespace {
 
-struct Checked {
-  Review review;
-  ProblemKey key;
-  std::vector<std::string> file_notes;
-};
-
-Checked check_system(UserSystem system, std::optional<double> tolerance) {
+Record check_answer(const CheckOptions& options, const Sources& sources) {
+  if (options.selection.types.size() > 1)
+    throw InputError("--type: give the one that the solver worked in");
+  UserSystem system = load_system(options.selection, sources);
   system.key.type = system.types.back();  // Double precision, unless something says otherwise.
   system.key.matrix.clear();
   const bool is_triangle = !system.key.file_layout && is_triangular(system.numbers.matrix);
@@ -29,48 +25,48 @@ Checked check_system(UserSystem system, std::optional<double> tolerance) {
   OutsideAnswer answer{.x = converted(std::move(system.x), key.type),
                        .digits = system.digits,
                        .type_is_known = system.type_is_stated,
-                       .tolerance = tolerance};
+                       .tolerance = options.tolerance};
   if (as_triangle && !is_triangle)
     answer.whole = problem_from(system.key_in(Family::general), system.numbers);
   answer.problem = problem_from(key, std::move(system.numbers));
-  Checked checked{review(answer), key, std::move(system.notes)};
+  auto [verdict, notes] = review(answer);
   // An x that passes shows that the solver read the matrix in the same way.
-  if (system.doubt && checked.review.verdict.status != Status::pass)
-    throw InputError(*system.doubt);
-  if (system.doubt) checked.file_notes.push_back(*system.doubt);
+  if (system.doubt && verdict.status != Status::pass) throw InputError(*system.doubt);
+  if (system.doubt) system.notes.push_back(*system.doubt);
   if (system.duplicates > 0)
-    checked.review.notes.push_back(
-        {Note::duplicates_summed, static_cast<double>(system.duplicates)});
-  return checked;
+    notes.push_back({Note::duplicates_summed, static_cast<double>(system.duplicates)});
+  std::ranges::move(notes_text(notes, key), std::back_inserter(system.notes));
+  return {.type = key.type,
+          .result = {verdict},
+          .reason = reason_text(verdict, key),
+          .notes = system.notes};
 }
 
-void print_checked(const Checked& checked, const CheckOptions& options) {
-  const auto& [review, key, file_notes] = checked;
-  const Verdict& verdict = review.verdict;
-  const std::string reason = reason_text(verdict, key);
-  std::vector<std::string> notes = notes_text(review.notes, key);
-  notes.insert(notes.begin(), file_notes.begin(), file_notes.end());
-  if (options.format == OutputFormat::json) {
-    fmt::print("{}\n", json_text({{"status", encode(verdict.status)},
-                                  {"residual_ratio", encode(verdict.residual_ratio)},
-                                  {"reason", reason},
-                                  {"cause", encode(verdict.cause())},
-                                  {"type", encode(key.type)},
-                                  {"forward_error", encode(verdict.forward_error)},
-                                  {"condition", encode(verdict.condition)},
-                                  {"notes", notes}},
-                                 2));
-    return;
-  }
-  if (verdict.status == Status::pass && options.tolerance) {
+std::string check_json(const Record& checked) {
+  const Verdict& verdict = checked.result.verdict;
+  return json_text({{"status", encode(verdict.status)},
+                    {"residual_ratio", encode(verdict.residual_ratio)},
+                    {"reason", checked.reason},
+                    {"cause", encode(verdict.cause())},
+                    {"type", encode(checked.type)},
+                    {"forward_error", encode(verdict.forward_error)},
+                    {"condition", encode(verdict.condition)},
+                    {"notes", checked.notes}},
+                   2);
+}
+
+namespace {
+
+void print_checked(const Record& checked, const CheckOptions& options) {
+  if (checked.status() != Status::pass) {
+    fmt::print("{}: {}\n", name_of(checked.status()), checked.reason);
+  } else if (options.tolerance) {
     fmt::print("pass: x meets the tolerance of {}\n", *options.tolerance);
-  } else if (verdict.status == Status::pass) {
-    fmt::print("pass: the residual ratio is {} in {}\n",
-               three_digits(verdict.residual_ratio.value()), name_of(key.type));
   } else {
-    fmt::print("{}: {}\n", name_of(verdict.status), reason);
+    fmt::print("pass: the residual ratio is {} in {}\n",
+               three_digits(checked.result.verdict.residual_ratio.value()), name_of(checked.type));
   }
-  for (const std::string& note : notes) fmt::print("note: {}\n", printable(note));
+  for (const std::string& note : checked.notes) fmt::print("note: {}\n", printable(note));
 }
 
 }  // namespace
@@ -80,17 +76,18 @@ ExitStatus check_command(const CheckOptions& options) {
   if (selection.matrices.size() + (selection.diagonals.empty() ? 0 : 1) != 1) {
     throw InputError("check needs one --matrix with --b, or --diagonals");
   }
-  if (selection.types.size() > 1)
-    throw InputError("--type: give the one that the solver worked in");
-  const std::string matrix = selection.matrices.empty() ? "" : selection.matrices.front();
-  if (options.x_file.empty() || (matrix.empty() && selection.diagonals.empty()))
+  const std::string matrix =
+      selection.matrices.empty() ? selection.diagonals : selection.matrices.front();
+  if (options.x_file.empty() || matrix.empty())
     throw InputError("--matrix and --x each need the name of a file");
-  const Checked checked =
-      check_system(load_system(selection, matrix, options.x_file), options.tolerance);
-  print_checked(checked, options);
-  const Status status = checked.review.verdict.status;
-  if (status == Status::pass) return all_well;
-  return status == Status::fail ? something_wrong : bad_usage;
+  const Record checked = check_answer(options, {{matrix}, {selection.b_file}, {options.x_file}});
+  if (options.format == OutputFormat::json) {
+    fmt::print("{}\n", check_json(checked));
+  } else {
+    print_checked(checked, options);
+  }
+  if (checked.status() == Status::pass) return all_well;
+  return checked.status() == Status::fail ? something_wrong : bad_usage;
 }
 
 }  // namespace solverbench

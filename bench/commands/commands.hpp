@@ -27,6 +27,8 @@ struct ShowOptions {
   OutputFormat format = OutputFormat::text;
 };
 ExitStatus show_command(const ShowOptions& options, const Invocation& invocation);
+/// The rankings and the advice.
+std::string rankings_json(const Report& report);
 /// Prints the view of the report that is saved at `options.report`.
 void print_view(const Report& report, const ShowOptions& options, const Invocation& invocation);
 
@@ -54,6 +56,10 @@ struct CheckOptions {
   OutputFormat format = OutputFormat::text;
 };
 ExitStatus check_command(const CheckOptions& options);
+struct Sources;
+/// Only the record's type, verdict, reason and notes are set.
+Record check_answer(const CheckOptions& options, const Sources& sources);
+std::string check_json(const Record& checked);
 
 ExitStatus solvers_command(const Catalog& catalog);
 
@@ -75,6 +81,8 @@ struct HistoryOptions {
   OutputFormat format = OutputFormat::text;
 };
 ExitStatus history_command(const HistoryOptions& options);
+class History;
+std::string history_json(const History& history, const CompareRules& rules);
 
 struct MergeOptions {
   std::vector<std::string> parts;

@@ -20,7 +20,7 @@ ExitStatus generate_command(const GenerateOptions& options) {
   }
   if (const auto reason = why_left_out(key.family, options.band))
     throw InputError(fmt::format("{}, and --family is {}", *reason, name_of(key.family)));
-  key.options = options.band.over({});
+  key.options = with_chosen(options.band);
   const bool is_batch = key.shape.batch > 1 || options.layout;
   const SaveOptions save{options.form.value_or(is_batch ? FileForm::diagonals : FileForm::mtx),
                          options.layout.value_or(Layout::strided), options.gzip};

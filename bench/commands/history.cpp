@@ -47,8 +47,9 @@ std::vector<fs::path> reports_in(const std::string& folder) {
   return files;
 }
 
-void print_history(const History& history, const std::vector<Step>& steps,
-                   const std::vector<Drift>& drifts) {
+void print_history(const History& history, const CompareRules& rules) {
+  const std::vector<Step> steps = history.steps(rules.threshold_percent);
+  const std::vector<Drift> drifts = history.drifts(rules.threshold_percent);
   const bool colour = has_colour();
   for (const std::string& warning : history.warnings()) {
     fmt::print("{}\n", painted({warning + ".", Tone::warning}, colour));
@@ -81,6 +82,14 @@ void print_history(const History& history, const std::vector<Step>& steps,
 
 }  // namespace
 
+std::string history_json(const History& history, const CompareRules& rules) {
+  return json_text({{"runs", history.runs()},
+                    {"warnings", history.warnings()},
+                    {"steps", encode(history.steps(rules.threshold_percent))},
+                    {"drifts", encode(history.drifts(rules.threshold_percent))}},
+                   1);
+}
+
 ExitStatus history_command(const HistoryOptions& options) {
   const Filter filter(options.filter);
   History history;
@@ -93,16 +102,10 @@ ExitStatus history_command(const HistoryOptions& options) {
       status = bad_usage;
     }
   }
-  const std::vector<Step> steps = history.steps(options.rules.threshold_percent);
-  const std::vector<Drift> drifts = history.drifts(options.rules.threshold_percent);
   if (options.format == OutputFormat::json) {
-    fmt::print("{}\n", json_text({{"runs", history.runs()},
-                                  {"warnings", history.warnings()},
-                                  {"steps", encode(steps)},
-                                  {"drifts", encode(drifts)}},
-                                 1));
+    fmt::print("{}\n", history_json(history, options.rules));
   } else {
-    print_history(history, steps, drifts);
+    print_history(history, options.rules);
   }
   return status;
 }

@@ -95,7 +95,7 @@ std::string value_text(const Json& value) {
 }  // namespace
 
 ExitStatus inspect_command(const InspectOptions& options) {
-  MatrixFile file = read_matrix(options.file);
+  MatrixFile file = read_matrix({options.file});
   if (file.doubt) file.notes.push_back(*file.doubt);
   for (const std::string& note : file.notes)
     fmt::print(stderr, "bench: note: {}\n", printable(note));

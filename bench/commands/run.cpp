@@ -173,8 +173,7 @@ ExitStatus run_command(RunOptions options, Catalog catalog, const Invocation& in
   }
   if (!options.list) settle_outputs(options);
   Supervisor supervisor(settings);
-  supervisor.add_plugins(catalog);
-  const std::vector<std::string> notes = supervisor.add_petsc_options(catalog);
+  const std::vector<std::string> notes = supervisor.add_users_solvers(catalog);
   Plan whole = make_plan(options.selection, catalog);
   whole.notes.insert(whole.notes.end(), notes.begin(), notes.end());
   const std::vector<Case> plan =

@@ -62,7 +62,9 @@ Json step_json(const GridStep& step) {
           {"sweeps", std::move(sweeps)}};
 }
 
-Json rankings_json(const Report& report) {
+}  // namespace
+
+std::string rankings_json(const Report& report) {
   Json rankings = Json::array();
   Json advice = Json::array();
   Json layouts = Json::array();
@@ -81,13 +83,12 @@ Json rankings_json(const Report& report) {
   }
   Json steps = Json::array();
   for (const GridStep& step : best_steps(contests)) steps.push_back(step_json(step));
-  return {{"rankings", std::move(rankings)},
-          {"advice", std::move(advice)},
-          {"advice_by_layout", std::move(layouts)},
-          {"steps", std::move(steps)}};
+  return json_text({{"rankings", std::move(rankings)},
+                    {"advice", std::move(advice)},
+                    {"advice_by_layout", std::move(layouts)},
+                    {"steps", std::move(steps)}},
+                   1);
 }
-
-}  // namespace
 
 bool has_colour() { return is_terminal(STDOUT_FILENO) && std::getenv("NO_COLOR") == nullptr; }
 
@@ -111,7 +112,7 @@ ExitStatus show_command(const ShowOptions& options, const Invocation& invocation
   });
   if (report.cases.empty() && !others.empty()) filter.refuse_for_matching_nothing(others);
   if (options.format == OutputFormat::json) {
-    fmt::print("{}\n", json_text(rankings_json(report), 1));
+    fmt::print("{}\n", rankings_json(report));
   } else {
     print_view(report, options, invocation);
   }

@@ -5,7 +5,7 @@ namespace solverbench {
 Arrangement own_arrangement(const Description& solver, const ProblemKey& key) {
   const Interface& takes = solver.takes;
   const Shape& shape = key.shape;
-  const std::optional<Grid>& grid = key.options.grid;
+  const std::optional<Grid> grid = sweep_of(key.options);
   const Layout kind = takes.layout.value_or(Layout::strided);
   const Index block = takes.format == Format::bsr ? takes.block.size : 1;
   const Index rows = (shape.n + block - 1) / block * block;
@@ -43,7 +43,7 @@ Arrangement own_arrangement(const Description& solver, const ProblemKey& key) {
 
 Arrangement arrangement_for(const Description& solver, const ProblemKey& key) {
   Arrangement arrangement = own_arrangement(solver, key);
-  const std::optional<Grid>& grid = key.options.grid;
+  const std::optional<Grid> grid = sweep_of(key.options);
   if (!grid) return arrangement;
   arrangement.x = arrangement.b = ArrayLayout(*grid);
   if (grid->varies()) {

@@ -3,12 +3,7 @@
 #include "solvers/available.hpp"
 
 #if SOLVERBENCH_HAS_CUDA
-#include <cublas_v2.h>
-#include <cusolver_common.h>
-#include <cusparse.h>
-#if SOLVERBENCH_HAS_CUDSS
-#include <cudss.h>
-#endif
+#include <library_types.h>
 
 #include <bit>
 #include <fstream>
@@ -17,6 +12,7 @@
 #include "core/text.hpp"
 #include "reports/sentences.hpp"
 #include "solvers/cuda/runtime.hpp"
+#include "solvers/module.hpp"
 
 namespace solverbench {
 namespace {
@@ -208,12 +204,14 @@ std::string cuda_release(cudaError_t (*query)(int*)) {
   return fmt::format("{}.{}", version / 1000, version % 1000 / 10);
 }
 
-std::string library_version(auto get_property) {
+void add_version(Machine& machine, const std::string& library, const char* module) {
+  const auto get_property = reinterpret_cast<int (*)(libraryPropertyType, int*)>(
+      find_in_module(module, (library + "GetProperty").c_str()));
   std::array<int, 3> parts{};
   for (const auto part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) {
-    if (get_property(part, &parts.at(part)) != 0) return "";
+    if (get_property == nullptr || get_property(part, &parts.at(part)) != 0) return;
   }
-  return fmt::format("{}.{}.{}", parts[0], parts[1], parts[2]);
+  machine.versions[library] = fmt::format("{}.{}.{}", parts[0], parts[1], parts[2]);
 }
 
 }  // namespace
@@ -248,12 +246,9 @@ void describe_gpu(Machine& machine) {
                  .memory_clock_mhz = rated_mhz(cudaDevAttrMemoryClockRate)};
   machine.versions["cuda_driver"] = cuda_release(cudaDriverGetVersion);
   machine.versions["cuda_runtime"] = cuda_release(cudaRuntimeGetVersion);
-  machine.versions["cusparse"] = library_version(cusparseGetProperty);
-  machine.versions["cusolver"] = library_version(cusolverGetProperty);
-  machine.versions["cublas"] = library_version(cublasGetProperty);
-#if SOLVERBENCH_HAS_CUDSS
-  machine.versions["cudss"] = library_version(cudssGetProperty);
-#endif
+  for (const char* library : {"cusparse", "cusolver", "cublas"})
+    add_version(machine, library, "nvidia");
+  add_version(machine, "cudss", "cudss");
 }
 
 }  // namespace solverbench

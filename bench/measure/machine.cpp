@@ -9,6 +9,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "solvers/module.hpp"
+
 namespace solverbench {
 namespace {
 
@@ -42,7 +44,7 @@ Index free_host_bytes() {
 /// The file that holds a routine, with its folder. A system picks its BLAS through links.
 std::string library_that_has(const char* routine) {
   Dl_info found{};
-  if (dladdr(dlsym(RTLD_DEFAULT, routine), &found) == 0) return "linked statically";
+  if (dladdr(find_in_module("cpu", routine), &found) == 0) return "linked statically";
   const auto file = std::filesystem::weakly_canonical(found.dli_fname);
   return file.parent_path().filename() / file.filename();
 }
@@ -66,7 +68,7 @@ Machine describe_host() {
 #ifdef SOLVERBENCH_PETSC_VERSION
   machine.versions["petsc"] = SOLVERBENCH_PETSC_VERSION;
 #endif
-  if (void* config = dlsym(RTLD_DEFAULT, "openblas_get_config")) {
+  if (void* config = find_in_module("cpu", "openblas_get_config")) {
     std::istringstream words(reinterpret_cast<const char* (*)()>(config)());
     words.ignore(std::ssize("OpenBLAS")) >> machine.versions["openblas"];
   }

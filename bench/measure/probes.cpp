@@ -66,7 +66,7 @@ Problem rewritten(Caution caution, const Problem& problem) {
       return column < 0 || column >= n ? 0.75 : value;
     });
   }
-  const bool is_lower = problem.key.options.acts_as_lower();
+  const bool is_lower = acts_as_lower(problem.key.options);
   return with_rows(problem, [&](Index row, MatrixRow& entries) {
     if (caution == Caution::unsorted_columns) {
       std::reverse(entries.begin(), entries.end());

@@ -32,7 +32,7 @@ class TransposedSolver final : public Solver {
     own_.layout = own_.b_layout = own.x;
     own_.diagonal_layout = own.diagonals;
     if (!solver.takes.fits(in.layout)) make_vectors(allocate);
-    if (in.options.grid.value().varies())
+    if (sweep_of(in.options).value().varies())
       own.format == Format::band ? make_diagonals(allocate) : make_lapack_band(allocate);
     run(matrix_in_);
     device_.finish();

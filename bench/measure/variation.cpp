@@ -101,7 +101,7 @@ std::vector<Spot> telling_in_b(std::vector<Spot> spots, const Description& solve
                                const Problem& problem, const Values& x) {
   const ProblemKey& key = problem.key;
   const double accuracy =
-      solver.iterative ? key.options.stopping.tolerance_for(key.type) : unit_roundoff(key.type);
+      solver.iterative ? tolerance_for(key.type, key.options) : unit_roundoff(key.type);
   const auto is_telling = [&]<class T>(T, const Spot& spot) {
     const Index column = spot.system * key.shape.rhs;
     double diagonal = 0;

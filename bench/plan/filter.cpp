@@ -1,6 +1,8 @@
 #include "bench/plan/filter.hpp"
 
+#define PCRE2_CODE_UNIT_WIDTH 8
 #include <fmt/format.h>
+#include <pcre2.h>
 
 #include <set>
 #include <sstream>
@@ -11,34 +13,7 @@
 namespace solverbench {
 namespace {
 
-/// About a second of work in all, and for each name several times what ".*a.*b" needs.
-constexpr std::int64_t steps_at_first = 100'000'000, steps_for_each_name = 50'000;
-
-struct OutOfSteps {};
-
-/// std::regex backtracks without limit, and compares iterators at every step. This one counts that.
-struct CountingIterator {
-  // NOLINTBEGIN(readability-identifier-naming): the names are the standard's.
-  using iterator_category = std::bidirectional_iterator_tag;
-  using value_type = char;
-  using difference_type = std::ptrdiff_t;
-  using pointer = const char*;
-  using reference = const char&;
-  // NOLINTEND(readability-identifier-naming)
-
-  const char* place = nullptr;
-  std::int64_t* steps_left = nullptr;
-
-  reference operator*() const { return *place; }
-  CountingIterator& operator++() { return *this = {place + 1, steps_left}; }
-  CountingIterator& operator--() { return *this = {place - 1, steps_left}; }
-  CountingIterator operator++(int) { return {place++, steps_left}; }
-  CountingIterator operator--(int) { return {place--, steps_left}; }
-  bool operator==(const CountingIterator& other) const {
-    if (steps_left != nullptr && --*steps_left < 0) throw OutOfSteps();
-    return place == other.place;
-  }
-};
+PCRE2_SPTR bytes_of(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.data()); }
 
 /// Each part of each name, and each tail of a solver's name: gtsv2_nopivot, nopivot.
 std::vector<std::string> words_of(const std::vector<std::string>& names) {
@@ -62,44 +37,35 @@ std::vector<std::string> words_of(const std::vector<std::string>& names) {
 }  // namespace
 
 Filter::Filter(const std::string& text, std::string_view source)
-    : text_(text),
-      source_(source),
-      negated_(text.starts_with('-')),
-      steps_left_(std::make_unique<std::atomic<std::int64_t>>(steps_at_first)) {
-  // std::regex recurses on the stack for each part of an expression.
-  constexpr std::size_t longest = 8192;
-  if (text.size() > longest) {
-    throw InputError(fmt::format("{}: an expression is limited to {} characters", source, longest));
-  }
-  // Its own reading of such a number overflows.
-  if (static const std::regex huge(R"([\\{,]\d{10})"); std::regex_search(text, huge)) {
-    throw InputError(
-        fmt::format("{}: '{}' has a count of more than nine digits", source, printable(text)));
-  }
-  try {
-    pattern_.assign(text == "all" ? "" : text.substr(negated_ ? 1 : 0), std::regex::nosubs);
-  } catch (const std::regex_error& error) {
-    throw InputError(fmt::format("{}: '{}' is not a regular expression: {}", source,
-                                 printable(text), error.what()));
-  }
+    : text_(text), source_(source), negated_(text.starts_with('-')) {
+  const std::string pattern = text == "all" ? "" : text.substr(negated_ ? 1 : 0);
+  int error = 0;
+  PCRE2_SIZE offset = 0;
+  pattern_ = {pcre2_compile(bytes_of(pattern), pattern.size(), 0, &error, &offset, nullptr),
+              pcre2_code_free};
+  if (pattern_) return;
+  std::array<PCRE2_UCHAR, 256> cause{};
+  pcre2_get_error_message(error, cause.data(), cause.size());
+  throw InputError(fmt::format("{}: '{}' is not a regular expression: {}", source,
+                               printable(shortened(text, 80)),
+                               reinterpret_cast<const char*>(cause.data())));
 }
 
 bool Filter::matches(const std::string& name) const {
   if (text_.empty()) return true;
-  const std::int64_t before = std::min(steps_left_->load(), steps_at_first);
-  std::int64_t left = before + steps_for_each_name;
-  try {
-    const bool found =
-        std::regex_search(CountingIterator{name.data(), &left},
-                          CountingIterator{name.data() + name.size(), &left}, pattern_);
-    *steps_left_ += left - before;
-    return found != negated_;
-  } catch (const OutOfSteps&) {
-    throw InputError(
-        fmt::format("{}: '{}' would take too long to match; avoid a repetition inside another, as "
-                    "in (.*)*, and use fewer .*",
-                    source_, printable(shortened(text_, 80))));
-  }
+  thread_local const std::shared_ptr<pcre2_match_data> found(pcre2_match_data_create(1, nullptr),
+                                                             pcre2_match_data_free);
+  thread_local const std::shared_ptr<pcre2_match_context> limits(
+      pcre2_match_context_create(nullptr), pcre2_match_context_free);
+  constexpr int most_steps = 100'000;  // Many times what ".*a.*b" needs for a name.
+  pcre2_set_match_limit(limits.get(), most_steps);
+  const int count =
+      pcre2_match(pattern_.get(), bytes_of(name), name.size(), 0, 0, found.get(), limits.get());
+  if (count >= PCRE2_ERROR_NOMATCH) return (count >= 0) != negated_;
+  throw InputError(
+      fmt::format("{}: '{}' would take too long to match; avoid a repetition inside another, as "
+                  "in (.*)*, and use fewer .*",
+                  source_, printable(shortened(text_, 80))));
 }
 
 void Filter::refuse_for_matching_nothing(const std::vector<std::string>& names,

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <atomic>
-#include <cstdint>
 #include <memory>
-#include <regex>
 #include <string>
 #include <vector>
+
+struct pcre2_real_code_8;
 
 namespace solverbench {
 
@@ -26,8 +25,7 @@ class Filter {
  private:
   std::string text_, source_;
   bool negated_;
-  std::regex pattern_;
-  std::unique_ptr<std::atomic<std::int64_t>> steps_left_;
+  std::shared_ptr<pcre2_real_code_8> pattern_;
 };
 
 }  // namespace solverbench

@@ -36,7 +36,7 @@ std::string without_extensions(const std::string& file) {
 
 bool is_rectangular(const std::string& file) {
   try {
-    const SparseMatrix matrix = read_matrix(file).matrix;
+    const SparseMatrix matrix = read_matrix({file}).matrix;
     return matrix.rows != matrix.cols;
   } catch (const InputError&) {
     return false;  // It stays an entry, so that its fault is reported.

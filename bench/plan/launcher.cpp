@@ -17,7 +17,7 @@ std::optional<Index> variable(std::initializer_list<const char*> names) {
   for (const char* name : names) {
     if (const char* text = std::getenv(name)) {
       constexpr std::uint64_t largest = 1U << 30;
-      return static_cast<Index>(std::min(parse_whole(name, text), largest));
+      return static_cast<Index>(std::min(number_from<std::uint64_t>(0)(name, text), largest));
     }
   }
   return std::nullopt;

@@ -1,23 +1,11 @@
 #include "bench/plan/lists.hpp"
 
-#include <charconv>
 #include <set>
 
 namespace solverbench {
 namespace {
 
 constexpr Index largest_size = Index{1} << 40;
-
-template <class Number>
-Number parse_between(std::string_view flag, std::string_view text, Number least, Number most) {
-  Number value{};
-  const char* last = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), last, value);
-  if (error == std::errc() && stop == last && value >= least && value <= most) return value;
-  throw InputError(fmt::format("{}: '{}' is not a {} from {} to {}", flag, printable(text),
-                               std::is_integral_v<Number> ? "whole number" : "number", least,
-                               most));
-}
 
 std::vector<std::string_view> split_at_commas(std::string_view text) {
   std::vector<std::string_view> items;
@@ -49,22 +37,6 @@ Range parse_range(std::string_view flag, std::string_view item) {
 
 }  // namespace
 
-std::uint64_t parse_whole(std::string_view flag, std::string_view text) {
-  return parse_between<std::uint64_t>(flag, text, 0, std::numeric_limits<std::uint64_t>::max());
-}
-
-int parse_device(std::string_view flag, std::string_view text) {
-  return parse_between(flag, text, 0, 1023);
-}
-
-Index parse_base(std::string_view flag, std::string_view text) {
-  return parse_between<Index>(flag, text, 0, 1);
-}
-
-Index parse_padding(std::string_view flag, std::string_view text) {
-  return parse_between<Index>(flag, text, 0, 64);
-}
-
 Extents parse_grid(std::string_view flag, std::string_view text) {
   const std::optional<Extents> cells = extents_from(text);
   const auto refusal = [&](std::string_view cause) {
@@ -90,14 +62,6 @@ Band parse_bands(std::string_view flag, std::string_view text) {
 
 double parse_percent(std::string_view flag, std::string_view text) {
   return parse_between(flag, text.substr(0, text.size() - (text.ends_with('%') ? 1 : 0)), 0.0, 1e6);
-}
-
-double parse_positive(std::string_view flag, std::string_view text) {
-  return parse_between(flag, text, 0.001, 1e6);
-}
-
-double parse_tolerance(std::string_view flag, std::string_view text) {
-  return parse_between(flag, text, 1e-20, 0.5);
 }
 
 Index parse_size(std::string_view flag, std::string_view text) {

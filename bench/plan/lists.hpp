@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <charconv>
 #include <string_view>
 #include <vector>
 
@@ -16,14 +17,25 @@ namespace solverbench {
 
 inline constexpr Index most_cases = 1'000'000;
 
-std::uint64_t parse_whole(std::string_view flag, std::string_view text);
+/// Number is an integer type or double.
+template <class Number>
+Number parse_between(std::string_view flag, std::string_view text, Number least, Number most) {
+  Number value{};
+  const char* last = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), last, value);
+  if (error == std::errc() && stop == last && value >= least && value <= most) return value;
+  throw InputError(fmt::format("{}: '{}' is not a {} from {} to {}", flag, printable(text),
+                               std::is_integral_v<Number> ? "whole number" : "number", least,
+                               most));
+}
 
-int parse_device(std::string_view flag, std::string_view text);
-
-Index parse_base(std::string_view flag, std::string_view text);
-
-/// A gap or a halo.
-Index parse_padding(std::string_view flag, std::string_view text);
+/// A parser of numbers in that range.
+template <class Number>
+auto number_from(Number least, Number most = std::numeric_limits<Number>::max()) {
+  return [=](std::string_view flag, std::string_view text) {
+    return parse_between(flag, text, least, most);
+  };
+}
 
 Extents parse_grid(std::string_view flag, std::string_view text);
 
@@ -31,10 +43,6 @@ Extents parse_grid(std::string_view flag, std::string_view text);
 Band parse_bands(std::string_view flag, std::string_view text);
 
 double parse_percent(std::string_view flag, std::string_view text);
-
-double parse_positive(std::string_view flag, std::string_view text);
-
-double parse_tolerance(std::string_view flag, std::string_view text);
 
 Index parse_size(std::string_view flag, std::string_view text);
 

@@ -73,7 +73,7 @@ class Planner {
     }
     if (!selection_.diagonals.empty()) {
       claim_name(matrix_name_of(selection_.diagonals), selection_.diagonals);
-      add(problems_of_file("", selection_, plan_.store).front());
+      add(problems_of_file(selection_.diagonals, selection_, plan_.store).front());
     } else if (selection_.matrices.empty()) {
       add_suite();
     }
@@ -103,8 +103,9 @@ class Planner {
         fmt::format("--matrix: {} and {} would both give cases named '{}'", first, source, name));
   }
 
-  std::vector<ProblemSet> read(const std::string& path, const Selection& selection) {
+  std::vector<ProblemSet> read(const std::string& path, Selection selection) {
     claim_name(matrix_name_of(path), path);
+    selection.diagonals.clear();
     return problems_of_file(path, selection, plan_.store);
   }
 
@@ -167,15 +168,15 @@ class Planner {
       std::erase_if(set.types, [&](ValueType type) { return !contains(selection_.types, type); });
     }
     for (const Options& options : row.options) {
-      set.key.options = selection_.options.over(options).within(row.family);
+      set.key.options = within(row.family, with_chosen(selection_.options, options));
       set.key.options.grid ? add_sweeps(set) : add(set);
     }
   }
 
   void add_sweeps(ProblemSet set) {
     if (set.key.options.gap > 0) return;  // A suite's grids cannot have the one that --gap gives.
-    for (const Grid& sweep : set.key.options.grid.value().sweeps()) {
-      set.key.options.grid = sweep;
+    for (const Grid& sweep : sweep_of(set.key.options).value().sweeps()) {
+      set.key.options = along(sweep, set.key.options);
       set.shapes = {shape_of(sweep)};
       add(set);
     }
@@ -192,7 +193,7 @@ class Planner {
                          (solver.library == Library::plugin && selection_.options.periodic);
       const bool is_wanted =
           contains(set.families, solver.family) || (has_rivals && is_rival_on_a_wide_band(solver));
-      if (is_wanted && suits && solver.suits_axis(set.key.options.grid) && !is_left_out)
+      if (is_wanted && suits && solver.suits_axis(set.key.options) && !is_left_out)
         solvers.push_back(&solver);
     }
     return solvers;

@@ -58,7 +58,7 @@ std::vector<Family> families_of(const Recipe& recipe, const ChosenOptions& flags
 
 std::vector<ProblemSet> problems_of_file(const std::string& path, const Selection& selection,
                                          SystemStore& store) {
-  UserSystem system = load_system(selection, path);
+  UserSystem system = load_system(selection, {{path}, {selection.b_file}});
   if (system.doubt) throw InputError(*system.doubt);
   const ProblemKey& key = system.key;
   if (system.nonzero_ends > 0) {

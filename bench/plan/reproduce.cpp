@@ -13,7 +13,7 @@ std::string reproduce_command(const Case& id, const Settings& settings,
     command += fmt::format(" --{}={}", flag, shell_word(fmt::to_string(value)));
   };
   const ProblemKey& key = id.problem;
-  const std::optional<Grid>& grid = key.options.grid;
+  const std::optional<Grid> grid = sweep_of(key.options);
   add("filter", fmt::format("{}/{}/{}", name_of(id.family), id.solver,
                             grid ? fmt::format(".*/axis:{}", name_of(grid->axis)) : ""));
   for (const std::string& plugin : settings.plugins) add("plugin", plugin);
@@ -32,13 +32,11 @@ std::string reproduce_command(const Case& id, const Settings& settings,
     if (key.shape.batch > 1 || key.file_layout) add("batch", key.shape.batch);
     if (key.shape.rhs > 1) add("rhs", key.shape.rhs);
   }
-  ChosenOptions options = shown_options(key.options, key.family);
+  const ChosenOptions options = shown_options(key.options, key.family);
   if (options.kl) add("bands", fmt::format("{},{}", key.options.kl, key.options.ku));
-  options.kl = options.ku = std::nullopt;
-  options.axis.reset();
-  if (options.max_iterations) add("max-iterations", *options.max_iterations);
-  options.max_iterations.reset();
-  options.for_each(add);
+  for (const auto& [option, value] : option_texts(options)) {
+    if (option.flag != nullptr) command += fmt::format(" {}={}", option.flag, value);
+  }
   if (key.seed != ProblemKey{}.seed) add("seed", key.seed);
   const Settings defaults;
   if (settings.device != defaults.device && !settings.device_wraps) add("device", settings.device);

@@ -28,7 +28,7 @@ bool calls(const Description& solver, const std::string& bare) {
   for (std::string routine; std::getline(routines >> std::ws, routine, ',');) {
     const std::string own = bare_name(routine);
     if (own == bare || own == bare + "host") return true;
-    // LAPACK's letter is in lower case, like the rest.
+    // LAPACK's dgtsv must not be taken for the gtsv that cuSPARSE had.
     if (routine.starts_with("<t>") && bare.size() > 1 && own == bare.substr(1)) return true;
   }
   return false;
@@ -69,13 +69,14 @@ std::optional<Call> call_of(const Description& solver, const ProblemKey& key) {
     call.routine.replace(at, 3, 1, letters.at(static_cast<std::size_t>(key.type)));
   }
   if (!solver.example.empty()) call.example = solver.example;
-  if (solver.library == Library::petsc)
-    call.options = petsc_options_for(solver, key.options.stopping);
+  if (solver.library == Library::petsc) call.options = petsc_options_for(solver, key.options);
   return call;
 }
 
-std::string hint_for_routine(const std::string& text, const Catalog& catalog) {
-  const std::string bare = bare_name(text);
+namespace {
+
+std::string hint_for_bare_name(const std::string& bare, const std::string& text,
+                               const Catalog& catalog) {
   const RemovedRoutine* removed = nullptr;
   for (const RemovedRoutine& routine : removed_routines()) {
     // In cusparseCsrmvEx the C is no type.
@@ -99,6 +100,16 @@ std::string hint_for_routine(const std::string& text, const Catalog& catalog) {
   if (!shared) return "";
   if (shared->ends_with('_')) shared->pop_back();
   return *shared == text ? "" : "; for that routine, use --filter=" + *shared;
+}
+
+}  // namespace
+
+std::string hint_for_routine(const std::string& text, const Catalog& catalog) {
+  const std::string bare = bare_name(text);
+  std::string hint = hint_for_bare_name(bare, text, catalog);
+  // In lower case, as in dbsrsv2, the type's letter looks like a part of the name.
+  if (!hint.empty() || bare.find_first_of("sdcz") != 0) return hint;
+  return hint_for_bare_name(bare.substr(1), text, catalog);
 }
 
 }  // namespace solverbench

@@ -39,7 +39,7 @@ std::optional<std::string> why_too_large(const Case& id, const Description& solv
       std::max(matrices, bands) * static_cast<double>(solver.repeats_matrix(shape) ? shape.rhs : 1);
   // Each input has an original, and the first answer is kept.
   double staged = 2 * staged_matrices + (solver.overwrites.contains(Input::b) ? 3 : 4) * vectors;
-  if (const std::optional<Grid>& grid = id.problem.options.grid) {
+  if (const std::optional<Grid> grid = sweep_of(id.problem.options)) {
     staged *= grid->cells_with_halo() / shape.unknowns();
     if (solver.transposes(id.problem.options)) staged += 2 * vectors + (grid->varies() ? bands : 0);
   }
@@ -69,7 +69,7 @@ std::optional<std::string> why_unsupported(const Case& id, const Description& so
   if (const bool periodic = id.problem.options.periodic; !solver.suits_corners(periodic)) {
     return periodic ? "does not take periodic systems" : "takes only periodic systems";
   }
-  if (const std::optional<Grid>& grid = id.problem.options.grid;
+  if (const std::optional<Grid> grid = sweep_of(id.problem.options);
       grid && grid->varies() && solver.takes.format != Format::band &&
       solver.takes.format != Format::lapack_band) {
     return "takes a sparse matrix, not diagonals that lie on a grid";

@@ -58,7 +58,7 @@ double expected_cost(const Case& id) {
 Shard parse_shard(std::string_view flag, std::string_view text) {
   Shard shard;
   if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
-    shard = {static_cast<Index>(parse_whole(flag, text.substr(0, slash))),
+    shard = {static_cast<Index>(number_from<std::uint64_t>(0)(flag, text.substr(0, slash))),
              parse_size(flag, text.substr(slash + 1))};
   } else if (text == "auto") {
     const std::optional<Shard> launched = shard_from_launcher();

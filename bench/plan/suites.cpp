@@ -32,7 +32,7 @@ Rows quick_rows() {
        in_every_shape({1025}, 48),
        only_f64,
        periodic},
-      {gtsv, {"dominant"}, {}, only_f64, {{.grid = Grid{{33, 20, 12}, 1}}}},
+      {gtsv, {"dominant"}, {}, only_f64, {along({{33, 20, 12}, 1})}},
       {gpsv, {"dominant"}, in_every_shape({5, 1023, 1025}, 48)},
       {gpsv, {"hyperdiffusion", "beam", "needs_pivoting"}, {{33}, {1025}}, only_f64},
       {gpsv, {"dominant"}, {{1025, 4096}}, only_f64},
@@ -124,10 +124,11 @@ Rows rows_added_by_full() {
       {1 << 20}, {1 << 24}, {1024, 1, 16384}, {4096, 1, 4096}, {65536, 1, 256}};
   const std::vector<Shape> some_batches{{256, 65536}, {1025, 16384}};
   const Extents cube{256, 256, 256};
-  const std::vector<Options> cubes{{.grid = Grid{cube}}, {.periodic = true, .grid = Grid{cube}}};
-  const std::vector<Options> with_halos{{.periodic = true, .grid = Grid{cube, 1}},
-                                        {.grid = Grid{cube, 3}},
-                                        {.periodic = true, .grid = Grid{{170, 390, 233}, 2}}};
+  const std::vector<Options> cubes{{.grid = cube}, {.periodic = true, .grid = cube}};
+  const std::vector<Options> with_halos{
+      {.periodic = true, .grid = cube, .halo = 1},
+      {.grid = cube, .halo = 3},
+      {.periodic = true, .grid = Extents{170, 390, 233}, .halo = 2}};
   const std::vector<Shape> in_every_type{{1025, 1, 4096}, {256, 16384}, {1025, 4096}};
   return {
       {gtsv, {"dominant"}, one_matrix, real_types},

@@ -17,7 +17,7 @@ void require_within_bands(const SparseMatrix& matrix, const std::string& path,
                           const ChosenOptions& flags) {
   if (!flags.kl) return;
   const Band band = nonzero_band(matrix);
-  if (band_of(Family::gbsv, flags.over({})).holds(band)) return;
+  if (band_of(Family::gbsv, with_chosen(flags)).holds(band)) return;
   throw InputError(fmt::format("--bands: {} has a wider band, with kl = {} and ku = {}", path,
                                band.lower, band.upper));
 }
@@ -90,16 +90,16 @@ void refuse_non_finite(const MatrixFile& file, const std::string& path) {
 }
 
 /// The zeros of a dense array are left out.
-MatrixFile read_square_matrix(const std::string& path) {
-  MatrixFile file = read_matrix(path);
+MatrixFile read_square_matrix(const Source& source) {
+  MatrixFile file = read_matrix(source);
   SparseMatrix& matrix = file.matrix;
   if (matrix.rows != matrix.cols || matrix.rows == 0) {
     const bool may_be_band = file.banner.storage == Storage::array && matrix.rows > 1 &&
                              matrix.rows < matrix.cols &&
                              matrix.rows <= band_of(Family::gbsv).diagonals();
     throw InputError(fmt::format(
-        "{}: the matrix is {} by {}, but a system needs a square one with at least one row{}", path,
-        matrix.rows, matrix.cols,
+        "{}: the matrix is {} by {}, but a system needs a square one with at least one row{}",
+        source.name, matrix.rows, matrix.cols,
         may_be_band ? ". If this is SciPy's band storage, with u superdiagonals, this converts it: "
                       "scipy.io.mmwrite(\"A.mtx\", scipy.sparse.dia_matrix((ab, range(u, u - "
                       "len(ab), -1)), shape=(n, n)))"
@@ -112,18 +112,18 @@ MatrixFile read_square_matrix(const std::string& path) {
 
 class MatrixLoader {
  public:
-  MatrixLoader(const Selection& selection, const std::string& path, const std::string& x_path)
-      : selection_(selection), path_(path), x_path_(x_path) {}
+  MatrixLoader(const Selection& selection, const Sources& sources)
+      : selection_(selection), sources_(sources) {}
 
   UserSystem load() {
-    MatrixFile a = read_square_matrix(path_);
+    MatrixFile a = read_square_matrix(sources_.a);
     const Index n = a.matrix.rows;
     if (!has_x()) refuse_non_finite(a, path_);
     if (!selection_.n.empty() && selection_.n != std::vector{n})
       throw InputError(fmt::format("--n: {} has {} rows, so leave --n out", path_, n));
     system_.key = {.matrix = matrix_name_of(path_), .shape = {n}, .matrix_file = path_};
-    const bool uses_own_b = a.holds_b && selection_.b_file.empty() && selection_.rhs.empty();
-    system_.key.b_file = uses_own_b ? path_ : selection_.b_file;
+    const bool uses_own_b = a.holds_b && sources_.b.name.empty() && selection_.rhs.empty();
+    system_.key.b_file = uses_own_b ? path_ : sources_.b.name;
     system_.types = types_for(path_, a.matrix.is_complex(), std::nullopt, selection_);
     system_.duplicates = a.duplicates;
     if (a.may_be_half && selection_.options.triangle == Triangle::upper) a.doubt.reset();
@@ -140,6 +140,7 @@ class MatrixLoader {
 
  private:
   bool has_x() const { return !x_path_.empty(); }
+  const Source& source_of_b() const { return sources_.b.name.empty() ? sources_.a : sources_.b; }
 
   void add_remarks(const MatrixFile& file) {
     system_.notes.insert(system_.notes.end(), file.notes.begin(), file.notes.end());
@@ -152,7 +153,7 @@ class MatrixLoader {
     VectorsWanted wanted{VectorsWanted::b, system_.key.shape.n,
                          rhs.size() == 1 ? std::optional(rhs[0]) : std::nullopt,
                          system_.numbers.matrix.is_complex(), only_type(selection_)};
-    MatrixFile b = read_vectors(b_path, wanted);
+    MatrixFile b = read_vectors(source_of_b(), wanted);
     const std::optional<MatrixFile> x = has_x() ? std::optional(read_x(b, wanted)) : std::nullopt;
     if (!x) refuse_non_finite(b, b_path);
     system_.key.shape.rhs = b.matrix.cols;
@@ -182,9 +183,9 @@ class MatrixLoader {
     wanted.role = VectorsWanted::x;
     wanted.is_complex = for_b.is_complex || b.matrix.is_complex();
     wanted.columns = b.matrix.cols;
-    MatrixFile x = read_vectors(x_path_, wanted);
+    MatrixFile x = read_vectors(sources_.x, wanted);
     for_b.columns = x.matrix.cols;
-    if (x.matrix.cols != b.matrix.cols) b = read_vectors(system_.key.b_file, for_b);
+    if (x.matrix.cols != b.matrix.cols) b = read_vectors(source_of_b(), for_b);
     if (x.matrix.cols == b.matrix.cols) return x;
     throw InputError(
         fmt::format("{}: x has {} columns, but b has {}", x_path_, x.matrix.cols, b.matrix.cols));
@@ -193,7 +194,7 @@ class MatrixLoader {
   void classify() {
     const ChosenOptions& flags = selection_.options;
     const SparseMatrix& stored = system_.numbers.matrix;
-    Options& options = system_.key.options = flags.over({natural_triangle(stored)});
+    Options& options = system_.key.options = with_chosen(flags, {natural_triangle(stored)});
     options.applied = options.operation;
     system_.key.family = options.applied == Operation::n
                              ? find_band(stored, path_, flags, options)
@@ -208,17 +209,18 @@ class MatrixLoader {
   }
 
   const Selection& selection_;
-  const std::string& path_;
-  const std::string& x_path_;
+  const Sources& sources_;
+  const std::string& path_ = sources_.a.name;
+  const std::string& x_path_ = sources_.x.name;
   UserSystem system_;
 };
 
 void add_batch_answer(UserSystem& system, const DiagonalsFile& file, const Selection& selection,
-                      const std::string& x_path) {
-  BatchAnswer answer = read_batch_answer(x_path, file, system.types.back());
+                      const Source& x) {
+  BatchAnswer answer = read_batch_answer(x, file, system.types.back());
   const bool complex = is_complex_array(system.numbers.b) || is_complex_array(answer.x);
   system.types = file.type ? types_for(selection.diagonals, complex, file.type, selection)
-                           : types_for(x_path, complex, answer.type, selection);
+                           : types_for(x.name, complex, answer.type, selection);
   system.type_is_stated = !selection.types.empty() || answer.type == system.types.back();
   system.notes.insert(system.notes.end(), answer.notes.begin(), answer.notes.end());
   if (file.is_text)
@@ -227,14 +229,14 @@ void add_batch_answer(UserSystem& system, const DiagonalsFile& file, const Selec
   system.x = std::move(answer.x);
 }
 
-UserSystem load_diagonals(const Selection& selection, const std::string& x_path) {
+UserSystem load_diagonals(const Selection& selection, const Sources& sources) {
   const std::string& path = selection.diagonals;
   const ChosenOptions& flags = selection.options;
   if (!selection.rhs.empty() || !selection.b_file.empty())
     throw InputError("--diagonals: the file holds b, so leave --b and --rhs out");
   if (flags.triangle || flags.diagonal || flags.operation)
     throw InputError("--fill, --diag and --op go with --matrix, not with --diagonals");
-  DiagonalsFile file = read_diagonals(path, diagonals_flags(selection));
+  DiagonalsFile file = read_diagonals(sources.a, diagonals_flags(selection));
   UserSystem system{.key = ProblemKey{.family = file.family,
                                       .matrix = matrix_name_of(path),
                                       .shape = file.shape,
@@ -248,8 +250,8 @@ UserSystem load_diagonals(const Selection& selection, const std::string& x_path)
                      : types_for(path, is_complex_array(file.numbers), std::nullopt, selection);
   if (const auto padding = find_misplaced_padding(file)) system.doubt = path + ": " + *padding;
   system.numbers = take_numbers(file);
-  if (!x_path.empty()) {
-    add_batch_answer(system, file, selection, x_path);
+  if (!sources.x.name.empty()) {
+    add_batch_answer(system, file, selection, sources.x);
   } else if (const auto place = find_non_finite(system.numbers, file.shape)) {
     throw InputError(fmt::format("{}: row {} of system {} is not finite, so it has no answer", path,
                                  place->row, place->column));
@@ -262,14 +264,13 @@ UserSystem load_diagonals(const Selection& selection, const std::string& x_path)
 ProblemKey UserSystem::key_in(Family family) const {
   ProblemKey other = key;
   other.family = family;
-  other.options = key.options.within(family);
+  other.options = within(family, key.options);
   return other;
 }
 
-UserSystem load_system(const Selection& selection, const std::string& path,
-                       const std::string& x_path) {
-  return path.empty() ? load_diagonals(selection, x_path)
-                      : MatrixLoader(selection, path, x_path).load();
+UserSystem load_system(const Selection& selection, const Sources& sources) {
+  return selection.diagonals.empty() ? MatrixLoader(selection, sources).load()
+                                     : load_diagonals(selection, sources);
 }
 
 /// Only one extension goes after .gz, since names such as T_1.5e-7.mtx hold dots.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bench/options.hpp"
+#include "files/source.hpp"
 #include "files/system_numbers.hpp"
 #include "reference/printed_digits.hpp"
 
@@ -26,10 +27,14 @@ struct UserSystem {
   ProblemKey key_in(Family family) const;
 };
 
-/// Reads the matrix at `path` or, if that is empty, --diagonals, and then b and any x. Beside an x,
-/// A and b need not be finite. Throws InputError for a bad file, and for flags that contradict it.
-UserSystem load_system(const Selection& selection, const std::string& path,
-                       const std::string& x_path = "");
+/// An empty name stands for none. Under --diagonals, `a` holds them and b.
+struct Sources {
+  Source a, b, x;
+};
+
+/// Beside an x, A and b need not be finite. Throws InputError for a bad file, and for flags that
+/// contradict it.
+UserSystem load_system(const Selection& selection, const Sources& sources);
 
 /// What a file is called in the names of its cases.
 std::string matrix_name_of(const std::string& path);

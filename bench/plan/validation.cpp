@@ -106,7 +106,7 @@ std::vector<Options> every_option(Family family) {
     for (const Diagonal diagonal : {Diagonal::stored, Diagonal::unit}) {
       for (const Operation operation : {Operation::n, Operation::t, Operation::c}) {
         for (const Index base : {0, 1})
-          all.push_back(Options{triangle, diagonal, operation, base}.within(family));
+          all.push_back(within(family, {triangle, diagonal, operation, base}));
       }
     }
   }
@@ -151,7 +151,7 @@ std::vector<Options> on_grids(const std::vector<Grid>& grids) {
     for (const Coefficients coefficients : every<Coefficients>()) {
       grid.coefficients = coefficients;
       for (const bool has_corners : {false, true})
-        all.push_back({.periodic = has_corners, .kl = 4, .ku = 6, .grid = grid});
+        all.push_back(along(grid, {.periodic = has_corners, .kl = 4, .ku = 6}));
     }
   }
   return all;

@@ -10,91 +10,49 @@
 
 namespace solverbench {
 
-void fields(Is<Grid> auto& grid, auto& field) {
-  field("nx", grid.cells[0]);
-  field("ny", grid.cells[1]);
-  field("nz", grid.cells[2]);
-  field("halo", grid.halo);
-  field("coefficients", grid.coefficients);
-  field("axis", grid.axis);
+/// Both ends are one build, so a message needs no names. A listing that unpacks its struct
+/// does not compile if it misses a member.
+void in_order(auto& field, auto&... members) {
+  std::array<char, 2> key{'a'};
+  ((field(key.data(), members), ++key[0]), ...);
 }
 
 void fields(Is<Options> auto& options, auto& field) {
-  field("fill", options.triangle);
-  field("diagonal", options.diagonal);
-  field("operation", options.operation);
-  field("applied", options.applied);
-  field("base", options.base);
-  field("gap", options.gap);
-  field("periodic", options.periodic);
-  field("kl", options.kl);
-  field("ku", options.ku);
-  field("grid", options.grid);
-  field("tolerance", options.stopping.tolerance);
-  field("max_iterations", options.stopping.max_iterations);
+  for_each_option([&](const OptionRow& row, auto& value) { field(row.name, value); }, options);
 }
 
 void fields(Is<PluginFacts> auto& facts, auto& field) {
-  field("path", facts.path);
-  field("file", facts.file);
-  field("name", facts.name);
-  field("family", facts.family);
-  field("types", facts.types);
-  field("layout", facts.layout);
-  field("flags", facts.flags);
-  field("analyzes", facts.analyzes);
-  field("factors", facts.factors);
+  auto& [path, name, file, family, types, layout, flags, analyzes, factors] = facts;
+  in_order(field, path, name, file, family, types, layout, flags, analyzes, factors);
 }
 
 void fields(Is<ProblemKey> auto& key, auto& field) {
-  field("family", key.family);
-  field("type", key.type);
-  field("matrix", key.matrix);
-  field("shape", key.shape);
-  field("seed", key.seed);
-  field("matrix_file", key.matrix_file);
-  field("b_file", key.b_file);
-  field("options", key.options);
-  field("file_layout", key.file_layout);
-  field("store", key.stored.path);
-  field("stored_at", key.stored.offset);
+  auto& [family, type, matrix, shape, seed, options, file, b_file, layout, stored] = key;
+  in_order(field, family, type, matrix, shape, seed, options, file, b_file, layout, stored.path,
+           stored.offset);
 }
 
 void fields(Is<Case> auto& id, auto& field) {
-  field("problem", id.problem);
-  field("family", id.family);
-  field("solver", id.solver);
+  auto& [problem, family, solver, entries] = id;
+  in_order(field, problem, family, solver, entries);
 }
 
-void fields(Is<Probe> auto& probe, auto& field) {
-  field("caution", probe.caution);
-  field("second", probe.second);
+void fields(Is<Settings> auto& settings, auto& field) {
+  auto& [device, wraps, cache, timeout_s, timed, plugins, petsc, threads] = settings;
+  in_order(field, device, wraps, cache, timeout_s, timed, plugins, petsc, threads);
 }
 
-void fields(Is<Request> auto& request, auto& field) {
-  field("probe", request.probe);
-  field("ask", request.ask);
-  field("case", request.id);
-  field("device_wraps", request.settings.device_wraps);
-  field("timed", request.settings.timed);
-  field("plugins", request.settings.plugins);
-  field("petsc", request.settings.petsc);
-  field("device", request.settings.device);
-  field("cache", request.settings.cache);
-  field("timeout_s", request.settings.timeout_s);
+void fields(Is<RunCase> auto& run, auto& field) { in_order(field, run.id, run.timed); }
+void fields(Is<ProbeCase> auto& ask, auto& field) {
+  in_order(field, ask.id, ask.probe.caution, ask.probe.second);
 }
-
-void fields(Is<Reply> auto& reply, auto& field) {
-  field("interim", reply.interim);
-  field("begins", reply.begins);
-  field("traits", reply.traits);
-  field("spoiled", reply.spoiled);
-  field("plugins", reply.plugins);
-  field("notes", reply.notes);
-  field("machine", reply.machine);
-  field("result", reply.result);
-  field("input_error", reply.input_error);
+void fields(Is<Loaded> auto& own, auto& field) { in_order(field, own.plugins, own.notes); }
+void fields(Is<StepDone> auto& step, auto& field) {
+  in_order(field, step.begins, step.traits, step.settled);
 }
+void fields(Is<Finished> auto& end, auto& field) { in_order(field, end.result, end.spoiled); }
+void fields(Is<Probed> auto& end, auto& field) { in_order(field, end.shows_weakness); }
+void fields(Is<Refused> auto& end, auto& field) { in_order(field, end.message); }
 
 namespace {
 
@@ -138,8 +96,10 @@ std::optional<Message> receive_message(const Descriptor& socket) {
   return decode<Message>(Parsed::from_cbor(bytes));
 }
 
+template void send_message(const Descriptor&, const Settings&);
 template void send_message(const Descriptor&, const Request&);
 template void send_message(const Descriptor&, const Reply&);
+template std::optional<Settings> receive_message(const Descriptor&);
 template std::optional<Request> receive_message(const Descriptor&);
 template std::optional<Reply> receive_message(const Descriptor&);
 

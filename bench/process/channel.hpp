@@ -28,7 +28,7 @@ class Descriptor {
 /// Throws for a system call that returned −1.
 int checked(int result, const char* call);
 
-/// Message is Request or Reply. If the other end has gone, the next `receive` says so.
+/// Message is Settings, Request or Reply. If the other end has gone, the next `receive` says so.
 template <class Message>
 void send_message(const Descriptor& socket, const Message& message);
 

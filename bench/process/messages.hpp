@@ -1,7 +1,8 @@
-// What the supervisor and a worker say to each other.
+// What the supervisor and a worker say to each other. A worker's first message is its Settings.
 #pragma once
 
 #include <optional>
+#include <variant>
 
 #include "bench/measure/probes.hpp"
 #include "bench/options.hpp"
@@ -11,31 +12,42 @@
 
 namespace solverbench {
 
-enum class Ask { run, machine, plugins, petsc };
-constexpr auto names(Ask) { return std::array{"run", "machine", "plugins", "petsc"}; }
-
-struct Request {
-  Ask ask = Ask::run;
-  std::optional<Case> id;
-  Settings settings;
-  /// In place of the case's own run. The result is `fail` if the solver shows the weakness.
-  std::optional<Probe> probe;
+struct LoadSolvers {};
+struct DescribeMachine {};
+struct RunCase {
+  Case id;
+  bool timed = true;
 };
+struct ProbeCase {
+  Case id;
+  Probe probe;
+};
+using Request = std::variant<LoadSolvers, DescribeMachine, RunCase, ProbeCase>;
 
-struct Reply {
-  /// A step of the case is done, and the time limit starts again. Another reply follows, but a
-  /// result in this one stands if none does.
-  bool interim = false;
+/// The user's own solvers, with notes on the options of --petsc.
+struct Loaded {
+  std::vector<PluginFacts> plugins;
+  std::vector<std::string> notes;
+};
+/// A step of a case is done, and the time limit starts again. Another reply follows.
+struct StepDone {
   /// What comes next, if it is the first set-up, which is given as `factor`, or the first solve.
   std::optional<Phase> begins;
-  std::optional<Traits> traits;  ///< In the first reply, for a case that then crashes.
-  /// The worker's GPU context is ruined, as by an illegal address.
-  bool spoiled = false;
-  std::vector<PluginFacts> plugins;
-  std::vector<std::string> notes;  ///< On the options of --petsc.
-  std::optional<Machine> machine;
-  std::optional<Result> result;
-  std::optional<std::string> input_error;
+  std::optional<Traits> traits;   ///< For a case that then crashes.
+  std::optional<Result> settled;  ///< It stands if no other result follows.
 };
+struct Finished {
+  Result result;
+  bool spoiled = false;  ///< The worker cannot go on, as after an illegal address.
+};
+struct Probed {
+  bool shows_weakness = false;
+};
+/// An InputError.
+struct Refused {
+  std::string message;
+};
+/// Any request may end with Finished or Refused.
+using Reply = std::variant<Loaded, Machine, StepDone, Finished, Probed, Refused>;
 
 }  // namespace solverbench

@@ -25,7 +25,8 @@ Reply Supervisor::receive_within(const TimeBudget& budget, Phase phase, double l
   }
 }
 
-Reply Supervisor::ask(const Request& request, const std::optional<TimeBudget>& budget) {
+Reply Supervisor::ask(const Request& request, double limit_s,
+                      const std::optional<TimeBudget>& budget) {
   if (!worker_) worker_.emplace(settings_);
   Reply reply;
   std::optional<Traits> traits;
@@ -34,63 +35,65 @@ Reply Supervisor::ask(const Request& request, const std::optional<TimeBudget>& b
     worker_->send(request);
     // Making the problem and its reference is the harness's work, so the solver's time excludes it.
     constexpr double preparation_s = 3600;
-    const double limit_s = request.settings.timeout_s;
-    const bool only_loads = request.ask == Ask::plugins || request.ask == Ask::petsc;
-    reply = worker_->receive(limit_s + (only_loads ? 10 : preparation_s));
-    for (traits = reply.traits; reply.interim;) {
-      if (reply.result) settled = reply.result;
-      reply = budget && reply.begins ? receive_within(*budget, *reply.begins, limit_s)
+    reply = worker_->receive(limit_s +
+                             (std::holds_alternative<LoadSolvers>(request) ? 10 : preparation_s));
+    while (const auto* step = std::get_if<StepDone>(&reply)) {
+      if (step->traits) traits = step->traits;
+      if (step->settled) settled = step->settled;
+      reply = budget && step->begins ? receive_within(*budget, *step->begins, limit_s)
                                      : worker_->receive(limit_s);
     }
   } catch (const CaseStopped& stop) {
-    reply = {.spoiled = true, .result = settled.value_or(Result{stop.verdict, traits})};
+    reply = Finished{settled.value_or(Result{stop.verdict, traits}), true};
   }
-  if (reply.spoiled) worker_.reset();
-  if (reply.input_error) throw InputError(*reply.input_error);
+  if (const auto* end = std::get_if<Finished>(&reply); end != nullptr && end->spoiled)
+    worker_.reset();
+  if (const auto* refusal = std::get_if<Refused>(&reply)) throw InputError(refusal->message);
   return reply;
 }
 
-void Supervisor::add_plugins(Catalog& catalog) {
-  if (settings_.plugins.empty()) return;
-  const Reply reply = ask({Ask::plugins, {}, settings_});
-  if (reply.result) {
+std::vector<std::string> Supervisor::add_users_solvers(Catalog& catalog) {
+  if (settings_.plugins.empty() && settings_.petsc.empty()) return {};
+  const Reply reply = ask(LoadSolvers{}, settings_.timeout_s);
+  if (const auto* end = std::get_if<Finished>(&reply)) {
     const bool needs_python = std::ranges::any_of(settings_.plugins, is_python_plugin);
-    throw InputError("--plugin: while loading, " + reply.result->verdict.facts.message +
-                     (needs_python ? "; Python plug-ins need Python 3.10 or later, as python3 on "
-                                     "the PATH or as SOLVERBENCH_PYTHON"
-                                   : ""));
+    throw InputError(fmt::format(
+        "{}: while loading, {}{}", settings_.plugins.empty() ? "--petsc" : "--plugin",
+        end->result.verdict.facts.message,
+        needs_python ? "; Python plug-ins need Python 3.10 or later, as python3 on the PATH or as "
+                       "SOLVERBENCH_PYTHON"
+                     : ""));
   }
   const auto in_a_worker = [](const Operands&) -> std::unique_ptr<Solver> {
     throw std::logic_error("only a worker runs a plug-in");
   };
-  for (const PluginFacts& facts : reply.plugins) add_to_catalog({facts, in_a_worker}, catalog);
-}
-
-std::vector<std::string> Supervisor::add_petsc_options(Catalog& catalog) {
-  if (settings_.petsc.empty()) return {};
+  const auto& [plugins, notes] = std::get<Loaded>(reply);
+  for (const PluginFacts& facts : plugins) add_to_catalog({facts, in_a_worker}, catalog);
   add_petsc_solvers(settings_.petsc, catalog);
-  std::vector<std::string> notes = ask({Ask::petsc, {}, settings_}).notes;
-  worker_.reset();  // PETSc may have chosen a GPU in it.
+  if (!settings_.petsc.empty()) worker_.reset();  // PETSc may have chosen a GPU in it.
   return notes;
 }
 
 Machine Supervisor::describe_machine() {
-  const Reply reply = ask({Ask::machine, {}, settings_});
-  if (reply.machine) return *reply.machine;
+  const Reply reply = ask(DescribeMachine{}, settings_.timeout_s);
+  if (const auto* machine = std::get_if<Machine>(&reply)) return *machine;
   throw std::runtime_error("cannot examine this machine: " +
-                           reply.result.value().verdict.facts.message);
+                           std::get<Finished>(reply).result.verdict.facts.message);
 }
 
 Result Supervisor::run(const Case& id, bool timed, const std::optional<TimeBudget>& budget) {
-  Request request{Ask::run, id, settings_};
-  request.settings.timed = settings_.timed && timed;
-  return ask(request, budget).result.value();
+  return std::get<Finished>(ask(RunCase{id, timed}, settings_.timeout_s, budget)).result;
 }
 
-Status Supervisor::probe(const Case& id, const Probe& probe, double limit_s) {
-  Request request{Ask::run, id, settings_, probe};
-  request.settings.timeout_s = limit_s;
-  return ask(request).result.value().verdict.status;
+ProbeResult Supervisor::probe(const Case& id, const Probe& probe, double limit_s) {
+  const Reply reply = ask(ProbeCase{id, probe}, limit_s);
+  const auto* probed = std::get_if<Probed>(&reply);
+  if (probed != nullptr && !probed->shows_weakness) return ProbeResult::nothing_found;
+  worker_.reset();  // Its memory may be damaged.
+  if (probed != nullptr) return ProbeResult::weakness;
+  return fails_the_run(std::get<Finished>(reply).result.verdict.status)
+             ? ProbeResult::breakdown
+             : ProbeResult::nothing_found;
 }
 
 }  // namespace solverbench

@@ -13,26 +13,27 @@ struct TimeBudget {
   double set_up_s, solve_s;
 };
 
+/// In a breakdown the solver crashed, hung or returned an error.
+enum class ProbeResult { nothing_found, weakness, breakdown };
+
 /// Never touches CUDA itself. Each call throws Interrupted once a signal has arrived.
 class Supervisor {
  public:
   explicit Supervisor(Settings settings) : settings_(std::move(settings)) {}
 
-  /// Adds what a worker says of the plug-ins' solvers. This process never loads them.
-  void add_plugins(Catalog& catalog);
-  /// Throws InputError for options that PETSc rejects, and returns notes on those that it ignores.
-  std::vector<std::string> add_petsc_options(Catalog& catalog);
+  /// Adds the solvers of --plugin and --petsc, which this process never loads. Returns notes on the
+  /// options that PETSc ignores.
+  std::vector<std::string> add_users_solvers(Catalog& catalog);
 
   Machine describe_machine();
 
   Result run(const Case& id, bool timed = true, const std::optional<TimeBudget>& budget = {});
-  /// `fail` where the solver shows the weakness.
-  Status probe(const Case& id, const Probe& probe, double limit_s);
+  ProbeResult probe(const Case& id, const Probe& probe, double limit_s);
 
   void replace_worker() { worker_.reset(); }
 
  private:
-  Reply ask(const Request& request, const std::optional<TimeBudget>& budget = {});
+  Reply ask(const Request& request, double limit_s, const std::optional<TimeBudget>& budget = {});
   Reply receive_within(const TimeBudget& budget, Phase phase, double limit_s);
 
   Settings settings_;

@@ -20,46 +20,47 @@ namespace {
 
 class Worker {
  public:
-  Worker(Catalog catalog, const Interpreter* interpreter)
-      : catalog_(std::move(catalog)), interpreter_(interpreter) {}
+  Worker(Catalog catalog, PythonLoader load_python)
+      : catalog_(std::move(catalog)), load_python_(std::move(load_python)) {}
 
   void serve() {
     while (const auto request = receive_message<Request>(socket_)) {
       Reply reply;
       try {
-        if (!plugins_) load_plugins(request->settings);
-        if (request->ask == Ask::plugins) reply.plugins = *plugins_;
-        if (request->ask == Ask::petsc) reply.notes = try_each(request->settings.petsc);
-        if (request->ask == Ask::machine) reply.machine = describe_machine(request->settings);
-        if (request->ask == Ask::run) reply.result = run(*request);
+        if (!plugins_) load_plugins();
+        reply = std::visit([&](const auto& asked) -> Reply { return answer(asked); }, *request);
       } catch (const InputError& error) {
-        reply.input_error = error.what();
+        reply = Refused{error.what()};
       } catch (...) {
-        reply.result = {verdict_for_exception()};
+        reply = Finished{{verdict_for_exception()}};
       }
-      reply.spoiled = reply.result && reply.result->verdict.status != Status::pass && !gpu_works();
-      send_message(socket_, reply);
+      if (auto* end = std::get_if<Finished>(&reply))
+        end->spoiled = end->result.verdict.status != Status::pass && !gpu_works();
+      send(reply);
     }
   }
 
  private:
-  void load_plugins(const Settings& settings) {
+  void send(const Reply& reply) const { send_message(socket_, reply); }
+
+  void load_plugins() {
     plugins_.emplace();
-    for (const std::string& path : settings.plugins) {
-      for (const LoadedSolver& solver : load_plugin(path, interpreter_)) {
+    for (const std::string& path : settings_.plugins) {
+      const bool in_python = load_python_ && is_python_plugin(path);
+      for (const LoadedSolver& solver : in_python ? load_python_(path) : load_library(path)) {
         add_to_catalog(solver, catalog_);
         plugins_->push_back(solver.facts);
       }
     }
-    add_petsc_solvers(settings.petsc, catalog_);
+    add_petsc_solvers(settings_.petsc, catalog_);
   }
 
-  static std::vector<std::string> try_each(const std::vector<std::string>& petsc) {
-    std::vector<std::string> notes;
-    for (const std::string& options : petsc) {
-      if (const auto note = try_petsc_options(options)) notes.push_back(*note);
+  Loaded answer(LoadSolvers /*request*/) {
+    Loaded loaded{plugins_.value()};
+    for (const std::string& options : settings_.petsc) {
+      if (const auto note = try_petsc_options(options)) loaded.notes.push_back(*note);
     }
-    return notes;
+    return loaded;
   }
 
   bool gpu_works() {
@@ -71,19 +72,19 @@ class Worker {
     }
   }
 
-  Device& gpu(const Settings& settings) {
-    if (!gpu_) gpu_ = make_cuda_device(settings.device, settings.device_wraps);
+  Device& gpu() {
+    if (!gpu_) gpu_ = make_cuda_device(settings_.device, settings_.device_wraps);
     return *gpu_;
   }
 
-  Machine describe_machine(const Settings& settings) {
+  Machine answer(DescribeMachine /*request*/) {
     constexpr Index host_copy_bytes = Index{1} << 27;
     constexpr Index gpu_copy_bytes = Index{1} << 30;
     Machine machine = describe_host();
     machine.copy_gb_per_s =
         measure_copy_rate(*host_, std::min(host_copy_bytes, machine.free_bytes / 8));
     try {
-      Device& device = gpu(settings);
+      Device& device = gpu();
       describe_gpu(machine);
       Gpu& found = machine.gpu.value();
       found.copy_gb_per_s =
@@ -95,19 +96,27 @@ class Worker {
     return machine;
   }
 
-  Result run(const Request& request) {
-    const Case& id = request.id.value();
+  Device& device_of(const Description& solver) {
+    return solver.device == Processor::gpu ? gpu() : *host_;
+  }
+
+  Probed answer(const ProbeCase& request) {
+    const Description& solver = description_of(request.id, catalog_);
+    Device& device = device_of(solver);
+    send(StepDone{});
+    return {shows_weakness(request.probe, solver, device, request.id.problem)};
+  }
+
+  Finished answer(const RunCase& request) {
+    const Case& id = request.id;
     const Description& solver = description_of(id, catalog_);
-    Device& device = solver.device == Processor::gpu ? gpu(request.settings) : *host_;
-    if (request.probe) {
-      send_message(socket_, Reply{.interim = true});
-      return {{shows_weakness(*request.probe, solver, device, id.problem) ? Status::fail
-                                                                          : Status::pass}};
-    }
+    Device& device = device_of(solver);
     if (!workbench_ || workbench_->problem().key != id.problem) replace_workbench(id.problem);
-    send_message(socket_, Reply{.interim = true, .traits = workbench_->problem().traits});
+    send(StepDone{.traits = workbench_->problem().traits});
     const ProfilerRange range(case_name(id));
-    return workbench_->run(solver, device, request.settings);
+    Settings settings = settings_;
+    settings.timed = settings.timed && request.timed;
+    return {workbench_->run(solver, device, settings)};
   }
 
   void replace_workbench(const ProblemKey& key) {
@@ -118,17 +127,16 @@ class Worker {
     workbench_.emplace(
         make_problem(key),
         [this](const Result* settled) {
-          Reply reply{.interim = true};
-          if (settled != nullptr) reply.result = *settled;
-          send_message(socket_, reply);
+          send(StepDone{.settled = settled != nullptr ? std::optional(*settled) : std::nullopt});
         },
-        [this](Phase phase) { send_message(socket_, Reply{.interim = true, .begins = phase}); });
+        [this](Phase phase) { send(StepDone{.begins = phase}); });
   }
 
   Catalog catalog_;
-  const Interpreter* interpreter_;
+  PythonLoader load_python_;
   std::optional<std::vector<PluginFacts>> plugins_;
   Descriptor socket_{worker_socket};
+  Settings settings_ = receive_message<Settings>(socket_).value_or(Settings{});
   std::unique_ptr<Device> host_ = make_host_device();
   std::unique_ptr<Device> gpu_;
   std::optional<Workbench> workbench_;
@@ -136,7 +144,7 @@ class Worker {
 
 }  // namespace
 
-int serve(const Catalog& catalog, const Interpreter* interpreter) {
+int serve(const Catalog& catalog, const PythonLoader& load_python) {
   // Keep freed memory: touching fresh pages costs more than filling them.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
@@ -145,7 +153,7 @@ int serve(const Catalog& catalog, const Interpreter* interpreter) {
   // A plug-in's child must not answer in the worker's place.
   checked(fcntl(worker_socket, F_SETFD, FD_CLOEXEC), "fcntl");
   pthread_atfork(nullptr, nullptr, [] { close(worker_socket); });
-  Worker(catalog, interpreter).serve();
+  Worker(catalog, load_python).serve();
   return 0;
 }
 

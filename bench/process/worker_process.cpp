@@ -62,10 +62,12 @@ WorkerProcess::WorkerProcess(const Settings& settings) {
   std::vector<std::string> variables = worker_environment(settings);
   const std::vector<char*> environment = null_terminated(variables);
   pid_ = checked(fork(), "fork");
-  if (pid_ != 0) return;
-  close(socket_.number());
-  keep_worker(workers_end.number(), supervisor,
-              {command.program.c_str(), arguments.data(), environment.data()});
+  if (pid_ == 0) {
+    close(socket_.number());
+    keep_worker(workers_end.number(), supervisor,
+                {command.program.c_str(), arguments.data(), environment.data()});
+  }
+  send_message(socket_, settings);
 }
 
 WorkerProcess::~WorkerProcess() {
@@ -92,7 +94,7 @@ Reply WorkerProcess::receive(double seconds) {
                       fmt::format("no answer within the time limit of {} s", seconds));
   }
   if (auto reply = receive_message<Reply>(socket_)) {
-    is_idle_ = !reply->interim;
+    is_idle_ = !std::holds_alternative<StepDone>(*reply);
     return std::move(*reply);
   }
   throw CaseStopped(Status::crash, death_text(kill_and_wait()));

@@ -33,7 +33,7 @@ class Search {
   Search(const std::vector<Ran>& passes, const std::vector<Ran>& failures, Dimension dimension)
       : passes_(passes), failures_(failures), dimension_(dimension) {}
 
-  bool find(const RunCase& run) const {
+  bool find(const CaseRunner& run) const {
     const auto order = [&](const Ran& ran) {
       return std::tuple(reach_of(*ran.record), -size_of(ran.record->shape),
                         ran.record->shape.unknowns());
@@ -114,7 +114,7 @@ class Search {
 
 }  // namespace
 
-void find_boundary(const std::vector<Ran>& cases, const RunCase& run) {
+void find_boundary(const std::vector<Ran>& cases, const CaseRunner& run) {
   std::vector<Ran> passes;
   std::vector<Ran> failures;
   Index votes = 0;

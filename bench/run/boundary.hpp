@@ -15,10 +15,10 @@ struct Ran {
 };
 
 /// Runs a case that need not be in the plan, untimed.
-using RunCase = std::function<Record(const Case&)>;
+using CaseRunner = std::function<Record(const Case&)>;
 
 /// Where all of one solver's passes lie below all its failures in one dimension, searches between
 /// them. The boundary goes to the failures of its own kind, if both of its sides repeat.
-void find_boundary(const std::vector<Ran>& cases, const RunCase& run);
+void find_boundary(const std::vector<Ran>& cases, const CaseRunner& run);
 
 }  // namespace solverbench

@@ -15,7 +15,7 @@ class Prober {
     const std::vector<Case>& cases = passing_cases(recipe_for(caution, solver_));
     if (caution == Caution::host_leak || caution == Caution::device_leak) {
       // Running out of time or of memory here proves nothing.
-      const auto grows = [&] { return probe(cases.front(), {caution}) == Status::fail; };
+      const auto grows = [&] { return probe(cases.front(), {caution}) == ProbeResult::weakness; };
       // The GPU's gauge also counts other processes, which seldom grow through two probes.
       return !cases.empty() && grows() && (caution == Caution::host_leak || grows());
     }
@@ -24,19 +24,18 @@ class Prober {
         const bool is_wanted = caution == Caution::shared_state
                                    ? second.problem.type == id.problem.type
                                    : &second == &id;
-        if (is_wanted && fails_the_run(probe(id, {caution, second.problem}))) return true;
+        if (is_wanted && probe(id, {caution, second.problem}) != ProbeResult::nothing_found)
+          return true;
       }
     }
     return false;
   }
 
  private:
-  Status probe(const Case& id, const Probe& probe) {
+  ProbeResult probe(const Case& id, const Probe& probe) {
     // Some solvers never return from input that they cannot take.
     const double limit_s = 5 + 1e-9 * static_cast<double>(20 * slowest_control_);
-    const Status status = supervisor_.probe(id, probe, limit_s);
-    if (status != Status::pass) supervisor_.replace_worker();  // Its memory may be damaged.
-    return status;
+    return supervisor_.probe(id, probe, limit_s);
   }
 
   /// One large problem with several columns, and a small one in each type. Only a problem that the
@@ -51,7 +50,7 @@ class Prober {
                            recipe,
                            shape,
                            passed_.problem.seed,
-                           options.within(solver_.family)};
+                           within(solver_.family, options)};
       const Case id{key, solver_.family, solver_.name, estimate_entries(key, recipe_named(recipe))};
       const Nanoseconds time = wall_time([&] {
         if (run_(id) == Status::pass) cases.push_back(id);

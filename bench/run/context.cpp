@@ -9,6 +9,7 @@
 
 #include "bench/plan/launcher.hpp"
 #include "core/text.hpp"
+#include "solvers/module.hpp"
 
 namespace solverbench {
 namespace {
@@ -58,6 +59,9 @@ std::map<std::string, std::string> digests_of_inputs(const std::vector<Case>& pl
     by_role[role + name] = by_path[path];
   };
   add("build of bench", "", "/proc/self/exe");
+  for (const char* part :
+       {"solverbench_cpu.so", "solverbench_nvidia.so", "../../lib/libsolverbench.so.1"})
+    add("build of ", std::filesystem::path(part).filename(), module_folder() / part);
   add("file of --expect", "", options.expect);
   for (const Case& id : plan) {
     add("file of the matrix ", id.problem.matrix, id.problem.matrix_file);

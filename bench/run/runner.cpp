@@ -49,31 +49,31 @@ Record Runner::unfinished_record(const Case& id) const {
   Settings settings = options_.settings;
   settings.plugins.assign(solver.plugin.empty() ? 0 : 1, solver.plugin);
   settings.petsc.assign(solver.users_options.empty() ? 0 : 1, solver.users_options);
-  return {
-      .name = case_name(id),
-      .problem = problem_name(id.problem),
-      .family = id.family,
-      .problem_family = id.problem.family,
-      .solver = id.solver,
-      .library = solver.library,
-      .call = call_of(solver, id.problem),
-      .type = id.problem.type,
-      .matrix = id.problem.matrix,
-      .from_file = !id.problem.matrix_file.empty(),
-      .shape = id.problem.shape,
-      .options = shown_options(id.problem.options, id.problem.family),
-      .layout = solver.takes.layout,
-      .device = solver.device,
-      .one_core = solver.uses_one_core(id.problem.shape) && report_.context.machine.threads > 1,
-      .pivots = solver.pivots,
-      .matrix_repeated = solver.repeats_matrix(id.problem.shape),
-      .transposed = solver.transposes(id.problem.options),
-      .tolerance = solver.iterative
-                       ? std::optional(id.problem.options.stopping.tolerance_for(id.problem.type))
-                       : std::nullopt,
-      .reproduce = reproduce_command(id, settings, report_.context.executable),
-      .result = {{Status::skipped}},
-      .reason = "the run was interrupted before this case"};
+  return {.name = case_name(id),
+          .problem = problem_name(id.problem),
+          .family = id.family,
+          .problem_family = id.problem.family,
+          .solver = id.solver,
+          .library = solver.library,
+          .call = call_of(solver, id.problem),
+          .has_users_options = !solver.users_options.empty(),
+          .type = id.problem.type,
+          .matrix = id.problem.matrix,
+          .from_file = !id.problem.matrix_file.empty(),
+          .shape = id.problem.shape,
+          .options = shown_options(id.problem.options, id.problem.family),
+          .layout = solver.takes.layout,
+          .device = solver.device,
+          .one_core = solver.uses_one_core(id.problem.shape) && report_.context.machine.threads > 1,
+          .pivots = solver.pivots,
+          .matrix_repeated = solver.repeats_matrix(id.problem.shape),
+          .transposed = solver.transposes(id.problem.options),
+          .tolerance = solver.iterative
+                           ? std::optional(tolerance_for(id.problem.type, id.problem.options))
+                           : std::nullopt,
+          .reproduce = reproduce_command(id, settings, report_.context.executable),
+          .result = {{Status::skipped}},
+          .reason = "the run was interrupted before this case"};
 }
 
 Result Runner::solve(Supervisor& supervisor, const Case& id, bool timed,

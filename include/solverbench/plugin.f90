@@ -3,7 +3,7 @@ module solverbench_plugin
   use, intrinsic :: iso_c_binding
   implicit none
 
-  integer, parameter :: solverbench_plugin_version = 2
+  integer, parameter :: solverbench_plugin_version = 3
   integer, parameter :: solverbench_gtsv = 1, solverbench_gpsv = 2, solverbench_trsv = 3, &
     solverbench_general = 4, solverbench_spmv = 5, solverbench_gbsv = 6
   integer, parameter :: solverbench_f32 = 1, solverbench_f64 = 2, solverbench_c64 = 4, &
@@ -27,7 +27,6 @@ module solverbench_plugin
     real(c_double) :: tolerance
     type(c_ptr) :: stream, workspace, state
     integer(c_int64_t) :: singular_row, iterations, not_converged
-    integer(c_int64_t) :: size
     type(c_ptr) :: user_data, error
     integer(c_int64_t) :: kl, ku, periodic
     type(c_ptr) :: diagonals
@@ -49,6 +48,5 @@ module solverbench_plugin
     integer(c_int64_t) :: version = solverbench_plugin_version, count = 0
     type(c_ptr) :: solvers = c_null_ptr
     type(c_funptr) :: launch_error = c_null_funptr
-    integer(c_int64_t) :: size = 48, solver_size = 96
   end type
 end module

@@ -2,14 +2,13 @@
  * its own. Fill in an array of solverbench_solver, name it with SOLVERBENCH_PLUGIN, build a shared
  * library, and run: bench --plugin=./libmine.so --suite=validate
  *
- * Each struct only ever grows at its end, so a plug-in built for an earlier version loads as it is,
- * and its source compiles with this header. */
+ * A library works with the version of this header that it was built on. */
 #ifndef SOLVERBENCH_PLUGIN_H
 #define SOLVERBENCH_PLUGIN_H
 
 #include <stdint.h>
 
-#define SOLVERBENCH_PLUGIN_VERSION 2
+#define SOLVERBENCH_PLUGIN_VERSION 3
 
 enum {
   SOLVERBENCH_GTSV = 1,
@@ -51,8 +50,9 @@ enum {
 struct solverbench_call {
   int64_t type;
   int64_t n, batch, rhs;
-  /* Row i of system s of a diagonal, or of column s of b and x, is element
-   * i * row_stride + s * stride. Right-hand side r of system s is column s * rhs + r. */
+  /* Row i of system s of a diagonal is element i * row_stride + s * stride. The columns of b and x
+   * lie in the same way, unless the solver asks for their own strides, which are further down.
+   * Right-hand side r of system s is column s * rhs + r. */
   int64_t row_stride, stride;
   /* gtsv and gpsv: the diagonals from the lowest up. Element i of each lies in row i, and the ends
    * outside the matrix are zero, unless it is periodic. */
@@ -77,11 +77,8 @@ struct solverbench_call {
   int64_t iterations;
   int64_t not_converged;
 
-  /* Since version 2. */
-  int64_t size;    /* Of this struct in the harness. Read no field that lies past it. */
   void* user_data; /* That of the solverbench_solver. */
-  /* A phase that fails may point this at its reason, which is copied as soon as the phase returns.
-   */
+  /* A phase that fails may point this at its reason, which is copied when the phase returns. */
   const char* error;
   /* Any band: kl subdiagonals and ku superdiagonals, and the kl + 1 + ku arrays from the lowest up.
    * If it is periodic, element i of the diagonal k places above the main one is in column
@@ -93,7 +90,7 @@ struct solverbench_call {
 
   /* With SOLVERBENCH_ANY_STRIDES, the columns lie in groups. Row i of column s of x is element
    *   i * x_row_stride + s % group * x_stride + s / group * x_group_stride,
-   * and likewise for b. row_stride and stride are then the diagonals' alone: row i of system s is
+   * and likewise for b. Row i of system s of a diagonal is
    *   i * row_stride + s % matrix_group * stride + s / matrix_group * matrix_group_stride.
    * On a grid, each array begins at its first interior cell. */
   int64_t group, b_group_stride, x_group_stride, matrix_group, matrix_group_stride;
@@ -116,7 +113,7 @@ struct solverbench_solver {
   void (*release)(struct solverbench_call*);
   /* Returns 0 for sizes or options that the solver does not take. The arrays are not yet set. */
   int (*accepts)(const struct solverbench_call*);
-  void* user_data; /* Since version 2: lets several solvers share their functions. */
+  void* user_data; /* Lets several solvers share their functions. */
 };
 
 struct solverbench_plugin {
@@ -125,9 +122,6 @@ struct solverbench_plugin {
   const struct solverbench_solver* solvers;
   /* Null, or says what launch has failed since it was last asked. */
   const char* (*launch_error)(void);
-  /* Since version 2: the sizes of this struct and of solverbench_solver. 0 stands for theirs in
-   * version 2. */
-  int64_t size, solver_size;
 };
 
 #ifdef __cplusplus
@@ -151,12 +145,12 @@ static inline const char* solverbench_launch_error(void) {
 #define SOLVERBENCH_LAUNCH_ERROR 0
 #endif
 
-#define SOLVERBENCH_PLUGIN(array)                                                            \
-  SOLVERBENCH_EXPORT const struct solverbench_plugin* solverbench_describe(void) {           \
-    static const struct solverbench_plugin plugin = {                                        \
-        SOLVERBENCH_PLUGIN_VERSION, sizeof(array) / sizeof((array)[0]), (array),             \
-        SOLVERBENCH_LAUNCH_ERROR,   sizeof(struct solverbench_plugin),  sizeof((array)[0])}; \
-    return &plugin;                                                                          \
+#define SOLVERBENCH_PLUGIN(array)                                                                 \
+  SOLVERBENCH_EXPORT const struct solverbench_plugin* solverbench_describe(void) {                \
+    static const struct solverbench_plugin plugin = {SOLVERBENCH_PLUGIN_VERSION,                  \
+                                                     sizeof(array) / sizeof((array)[0]), (array), \
+                                                     SOLVERBENCH_LAUNCH_ERROR};                   \
+    return &plugin;                                                                               \
   }
 
 #endif

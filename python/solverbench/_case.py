@@ -1,26 +1,40 @@
 """One Python solver at work on one problem."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ._abi import DTYPES, Call, Flag
-from ._solver import Description, NotConvergedError
+from ._solver import TYPES, Description, NotConvergedError
 from ._views import LIBRARIES
 
 
+@dataclass(frozen=True)
+class Call:
+    """A problem in the harness's buffers, which are packed. Each array is given by its address."""
+
+    type: str
+    sizes: tuple[int, int, int, int]  # n, batch, rhs and entries.
+    diagonals: list[int]
+    csr: tuple[int, int, int]  # The values, the columns and the starts of the rows.
+    b: int
+    stream: int
+    is_plain: bool  # The matrix is taken as it is, with indices from 0.
+    options: dict[str, Any]
+
+
 def why_unsupported(solver: Description, call: Call) -> str | None:
-    if call.n < solver.min_n:
+    if call.sizes[0] < solver.min_n:
         return f"the solver needs n ≥ {solver.min_n}"
-    if solver.max_n is not None and call.n > solver.max_n:
+    if solver.max_n is not None and call.sizes[0] > solver.max_n:
         return f"the solver needs n ≤ {solver.max_n}"
-    if call.operation or call.base:
+    if not call.is_plain:
         return "a solver in Python takes its matrix as it is, with indices from 0"
-    if call.upper and not solver.takes("lower"):
+    if solver.family == "trsv" and not call.options["lower"] and not solver.takes("lower"):
         return "the solver has no parameter lower, so it takes only lower triangles"
-    if call.unit_diagonal and not solver.takes("unit_diagonal"):
+    if call.options["unit_diagonal"] and not solver.takes("unit_diagonal"):
         return "the solver has no parameter unit_diagonal"
     if call.b % LIBRARIES[solver.arrays].alignment:
         return f"{solver.arrays} cannot view arrays that are aligned only to their elements"
@@ -30,8 +44,8 @@ def why_unsupported(solver: Description, call: Call) -> str | None:
 class Case:
     def __init__(self, solver: Description, call: Call) -> None:
         self.solver, self.call = solver, call
-        self.library = LIBRARIES[solver.arrays](Flag.ON_GPU in solver.flags)
-        self.dtype = DTYPES[call.type]
+        self.library = LIBRARIES[solver.arrays](solver.on_gpu)
+        self.dtype = TYPES[call.type]
         with self.library.on_stream(call.stream):
             matrix, self.b = self._band() if solver.is_banded else self._sparse()
             self.instance = solver.target() if solver.has("solve") else None
@@ -43,63 +57,55 @@ class Case:
         self.phases["solve"] = self._bound(
             "solve", *([] if solver.has("factor") else matrix), self.b
         )
-        self.factor_is_singular = False
+        self.factor_is_singular = self.is_singular = False
+        self.converged = True
         self.result: Any = None
         self.handed_over: Any = None
 
     def _band(self) -> tuple[list[Any], Any]:
-        call = self.call
-        addresses = [*call.diagonals[: call.kl + 1 + call.ku], call.b]
-        *diagonals, b = (
-            self.library.view(at, (call.batch, call.n), self.dtype) for at in addresses
-        )
+        n, batch, *_ = self.call.sizes
+        addresses = [*self.call.diagonals, self.call.b]
+        *diagonals, b = (self.library.view(at, (batch, n), self.dtype) for at in addresses)
         return [diagonals] if self.solver.family == "gbsv" else diagonals, b
 
     def _sparse(self) -> tuple[list[Any], Any]:
-        call, view = self.call, self.library.view
+        view, (n, _, rhs, entries) = self.library.view, self.call.sizes
+        values, columns, starts = self.call.csr
         matrix = self.library.csr(
-            view(call.values, (call.entries,), self.dtype),
-            view(call.column, (call.entries,), "int32"),
-            view(call.row_start, (call.n + 1,), "int32"),
-            call.n,
+            view(values, (entries,), self.dtype),
+            view(columns, (entries,), "int32"),
+            view(starts, (n + 1,), "int32"),
+            n,
         )
-        if Flag.MANY_RHS in self.solver.flags:
-            return [matrix], view(call.b, (call.rhs, call.n), self.dtype).T
-        return [matrix], view(call.b, (call.n,), self.dtype)
+        if self.solver.many_rhs:
+            return [matrix], view(self.call.b, (rhs, n), self.dtype).T
+        return [matrix], view(self.call.b, (n,), self.dtype)
 
     def _bound(self, phase: str, *arguments: Any) -> Callable[[], Any]:
-        call = self.call
-        options = {
-            "periodic": bool(call.periodic),
-            "lower": call.kl if self.solver.is_banded else not call.upper,
-            "unit_diagonal": bool(call.unit_diagonal),
-            "tolerance": call.tolerance,
-            "max_iterations": call.max_iterations,
-        }
         function = self.solver.target if self.instance is None else getattr(self.instance, phase)
-        wanted = {name: options[name] for name in self.solver.options_of(phase)}
+        wanted = {name: self.call.options[name] for name in self.solver.options_of(phase)}
         return partial(function, *arguments, **wanted)
 
     def run(self, phase: str) -> None:
         if phase == "solve" and self.factor_is_singular:
             return
-        self.call.singular_row, self.call.not_converged = -1, 0
+        self.is_singular, self.converged = False, True
         try:
             with self.library.on_stream(self.call.stream):
                 self.result = self.phases[phase]()
         except np.linalg.LinAlgError:
-            self.result, self.call.singular_row = None, 0
+            self.result, self.is_singular = None, True
         except NotConvergedError as stop:
-            self.result, self.call.not_converged = stop.x, 1
+            self.result, self.converged = stop.x, False
         if phase == "factor":
-            self.factor_is_singular = self.call.singular_row >= 0
+            self.factor_is_singular = self.is_singular
         self.library.finish([self.result, getattr(self.instance, "__dict__", None)])
 
-    def own_answer(self) -> int | None:
-        """The address of the last solve's x, or None if there is nothing to copy."""
+    def own_answer(self) -> int:
+        """The address of the last solve's x, or 0 if there is nothing to copy."""
         x, self.result = self.result, None
-        if self.call.singular_row >= 0 or (x is None and Flag.IN_PLACE in self.solver.flags):
-            return None
+        if self.is_singular or (x is None and self.solver.in_place):
+            return 0
         if not self.library.owns(x):
             place = "GPU" if self.library.on_gpu else "CPU"
             raise TypeError(
@@ -112,6 +118,5 @@ class Case:
                 f"{self.b.dtype} of shape {tuple(self.b.shape)}"
             )
         with self.library.on_stream(self.call.stream):
-            by_columns = Flag.MANY_RHS in self.solver.flags
-            self.handed_over, address = self.library.packed(x.T if by_columns else x)
+            self.handed_over, address = self.library.packed(x.T if self.solver.many_rhs else x)
         return address

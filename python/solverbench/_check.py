@@ -1,16 +1,14 @@
 """`bench check` on arrays."""
 
 import json
-import re
 from dataclasses import dataclass, fields
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+import _solverbench
 import numpy as np
 
-from ._bench import InputError, call_bench, refusal
-from ._files import on_host, save_matrix, save_vectors
+from ._bench import flags_for
+from ._host_arrays import entries_of, on_host
 
 
 @dataclass(frozen=True)
@@ -29,8 +27,8 @@ class Verdict:
         return self.status == "pass"
 
 
-def _band_options(diagonals: tuple[Any, ...], b: Any, x: Any, folder: Path) -> dict[str, Any]:
-    b, x = on_host(b, "b"), on_host(x, "x")
+def _stacked(diagonals: tuple[Any, ...], b: Any, x: Any) -> tuple[Any, Any]:
+    """The diagonals and b with the shape (arrays, batch, n), and x with (batch, n)."""
     if b.ndim == 0 or b.size == 0 or x.shape != b.shape:
         raise ValueError(f"x has the shape {x.shape} and b {b.shape}, but both must be (..., n)")
     arrays = [on_host(diagonal, "A") for diagonal in diagonals]
@@ -46,13 +44,7 @@ def _band_options(diagonals: tuple[Any, ...], b: Any, x: Any, folder: Path) -> d
     )
     stacked = np.stack([np.broadcast_to(array, b.shape) for array in [*arrays, b]]).astype(dtype)
     n = b.shape[-1]
-    return {
-        "diagonals": save_vectors(stacked.reshape(len(stacked), -1, n), folder / "A", "A"),
-        "x": save_vectors(x.reshape(-1, n).astype(dtype), folder / "x", "x"),
-        "layout": "strided",
-        "n": n,
-        "batch": b.size // n,
-    }
+    return stacked.reshape(len(stacked), -1, n), x.reshape(-1, n).astype(dtype)
 
 
 def check(A: Any, b: Any, x: Any, **options: Any) -> Verdict:
@@ -62,23 +54,16 @@ def check(A: Any, b: Any, x: Any, **options: Any) -> Verdict:
     along the last axis. `options` are the flags of `bench check`, such as `periodic=True`,
     `bands=(2, 3)`, `fill="lower"` or `tolerance=1e-8`.
     """
-    with TemporaryDirectory(prefix="solverbench-") as name:
-        folder = Path(name)
-        if isinstance(A, tuple):
-            files = _band_options(A, b, x, folder)
-        else:
-            files = {
-                "matrix": save_matrix(A, folder / "A", "A"),
-                "b": folder / "b.npy",
-                "x": save_vectors(x, folder / "x", "x"),
-            }
-            save_vectors(b, folder / "b", "b")
-        done = call_bench("check", format="json", **(files | options))
-    # The user knows the arrays by their names, not by these files'.
-    unfiled = re.compile(re.escape(name) + r"/(\w+)\.\w+")
-    if not done.stdout:
-        raise InputError(unfiled.sub(r"\1", str(refusal(done))))
-    found = json.loads(unfiled.sub(r"\1", done.stdout))
+    b, x = on_host(b, "b"), on_host(x, "x")
+    if isinstance(A, tuple):
+        (matrix, x), b = _stacked(A, b, x), None
+        batch, n = x.shape
+        options = {"diagonals": "A", "layout": "strided", "n": n, "batch": batch} | options
+    elif entries := entries_of(A, "A"):
+        matrix = (*A.shape, *entries)
+    else:
+        matrix = on_host(A, "A")
+    found = json.loads(_solverbench.check(["--x=x", *flags_for(options)], matrix, b, x))
     return Verdict(**{field.name: found[field.name] for field in fields(Verdict)})
 
 

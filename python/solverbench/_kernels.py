@@ -8,12 +8,15 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ._bench import NotBuiltError
 from ._libraries import CuPy, library_for
 
 Array = TypeVar("Array")
 WIDEST_BAND = 32
 WITH_PIVOTING, WITH_CORNERS, WITHOUT_PIVOTING = 1, 2, 4
+
+
+class NotBuiltError(RuntimeError):
+    """This installation lacks the GPU's kernels."""
 
 
 class SingularMatrixError(np.linalg.LinAlgError):
@@ -23,7 +26,7 @@ class SingularMatrixError(np.linalg.LinAlgError):
 @cache
 def _native() -> Any:
     try:
-        return import_module("solverbench._native")
+        return import_module("_solverbench_cuda")
     except ModuleNotFoundError as error:
         raise NotBuiltError(
             "solverbench was installed without its kernels. Put the CUDA Toolkit's nvcc on the "

@@ -5,10 +5,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from . import _abi
-from ._abi import Flag
-
 Target = TypeVar("Target", bound=Callable[..., Any])
+FAMILIES = ("gtsv", "gpsv", "trsv", "general", "gbsv")
+TYPES = {"f32": "float32", "f64": "float64", "c64": "complex64", "c128": "complex128"}
 LIBRARIES = ("numpy", "cupy", "torch", "jax")
 # What a solver is told by keyword, if it has a parameter of that name.
 OPTIONS = ("periodic", "lower", "unit_diagonal", "tolerance", "max_iterations")
@@ -29,7 +28,14 @@ class Description:
     family: str
     arrays: str
     types: Sequence[str]
-    flags: Flag
+    on_gpu: bool
+    pivots: bool
+    in_place: bool
+    overwrites_matrix: bool
+    blocks: bool
+    many_rhs: bool
+    iterative: bool
+    needs_definite: bool
     min_n: int
     max_n: int | None
     needs: Sequence[str]
@@ -37,6 +43,10 @@ class Description:
     @property
     def is_banded(self) -> bool:
         return self.family in ("gtsv", "gpsv", "gbsv")
+
+    @property
+    def periodic(self) -> bool:
+        return self.family in ("gtsv", "gpsv") and self.takes("periodic")
 
     def has(self, phase: str) -> bool:
         return inspect.isclass(self.target) and hasattr(self.target, phase)
@@ -60,7 +70,7 @@ def solver(
     *,
     family: Literal["gtsv", "gpsv", "gbsv", "trsv", "general"],
     arrays: Literal["numpy", "cupy", "torch", "jax"] = "numpy",
-    types: Sequence[str] = tuple(_abi.TYPES),
+    types: Sequence[str] = tuple(TYPES),
     pivots: bool = False,
     name: str | None = None,
     device: Literal["cpu", "gpu"] | None = None,
@@ -75,34 +85,23 @@ def solver(
     needs: Sequence[str] = (),
 ) -> Callable[[Target], Target]:
     """Describe a solver, which stays callable as it is. docs/python.md explains each argument."""
-    _require_among("family", [family], list(_abi.FAMILIES))
+    _require_among("family", [family], FAMILIES)
     _require_among("arrays", [arrays], LIBRARIES)
-    _require_among("types", types, list(_abi.TYPES))
+    _require_among("types", types, list(TYPES))
     devices = {"numpy": ["cpu"], "cupy": ["gpu"]}.get(arrays, ["gpu", "cpu"])
     _require_among("device", [device or devices[0]], devices)
     if many_rhs and family not in ("trsv", "general"):
         raise ValueError("many_rhs: a banded solver is given a matrix for each right-hand side")
     on_gpu = (device or devices[0]) == "gpu"
-    promises = {
-        Flag.ON_GPU: on_gpu,
-        Flag.MANY_RHS: many_rhs,
-        Flag.PIVOTS: pivots,
-        Flag.IN_PLACE: in_place,
-        Flag.OVERWRITES_MATRIX: overwrites_matrix,
-        # JAX keeps to a stream of its own.
-        Flag.BLOCKS: on_gpu and (blocks or arrays == "jax"),
-        Flag.PACKED: True,
-        Flag.NEEDS_DEFINITE: needs_definite,
-        Flag.ITERATIVE: iterative,
-    }
-    flags = Flag(sum(flag for flag, holds in promises.items() if holds))
+    blocks = on_gpu and (blocks or arrays == "jax")  # JAX keeps to a stream of its own.
+    promises = pivots, in_place, overwrites_matrix, blocks, many_rhs, iterative, needs_definite
 
     def describe(target: Target) -> Target:
         if inspect.isclass(target) and not hasattr(target, "solve"):
             raise TypeError(f"the class {target.__name__} has no method solve")
         own_name = name or target.__name__.lower()
         description = Description(
-            target, own_name, family, arrays, types, flags, min_n, max_n, needs
+            target, own_name, family, arrays, types, on_gpu, *promises, min_n, max_n, needs
         )
         target.__solverbench__ = description  # type: ignore[union-attr]
         return target

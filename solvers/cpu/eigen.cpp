@@ -47,9 +47,8 @@ class EigenSolver final : public ThreadedSolver {
     if (kind == Kind::sparse_lu) return make_sparse_lu<T>();
     if (kind == Kind::ldlt) return make_ldlt<T>();
     if (kind == Kind::triangular) return make_substitution<T>(in.options);
-    const Stopping& stopping = in.options.stopping;
-    return (kind == Kind::cg ? make_cg<T> : make_bicgstab<T>)(stopping.tolerance_for(in.type),
-                                                              stopping.max_iterations);
+    return (kind == Kind::cg ? make_cg<T> : make_bicgstab<T>)(tolerance_for(in.type, in.options),
+                                                              in.options.max_iterations);
   }
 
   Arrays<T> arrays_{in};

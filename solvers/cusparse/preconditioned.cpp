@@ -57,11 +57,8 @@ class Preconditioned final : public Solver, CublasSpace<T> {
   IncompleteFactors<T> factors_{in, is_cg_};
   Part product_{describe_repeatable_spmv(), in}, first_, second_;
   T* between_ = allocate<T>(in.n);
-  KrylovProblem problem_{in.b,
-                         in.x,
-                         {},
-                         in.options.stopping.tolerance_for(in.type),
-                         in.options.stopping.max_iterations};
+  KrylovProblem problem_{
+      in.b, in.x, {}, tolerance_for(in.type, in.options), in.options.max_iterations};
   Outcome outcome_;
 };
 #endif

@@ -22,7 +22,7 @@ class IterationSolver : public Solver {
   void solve() override {
     run(Pass::measure);
     run(Pass::start);
-    for (Index count = 1; count <= in.options.stopping.max_iterations; ++count) {
+    for (Index count = 1; count <= in.options.max_iterations; ++count) {
       multiply(work.z, work.v);
       run(Pass::project);
       run(Pass::advance);
@@ -48,7 +48,7 @@ class IterationSolver : public Solver {
   virtual void multiply(void* from, void* to) = 0;
   virtual Progress progress() = 0;
 
-  Work work{.tolerance = in.options.stopping.tolerance_for(in.type),
+  Work work{.tolerance = tolerance_for(in.type, in.options),
             .n = in.n,
             .row_start = in.matrix.row_start,
             .column = in.matrix.column,

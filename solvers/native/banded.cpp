@@ -83,12 +83,12 @@ class Banded final : public GpuSolver {
 
 Description describe_banded(Family family, BandedVariant variant, Layout layout) {
   constexpr Index any = std::numeric_limits<Index>::max();
-  const bool stable = variant.pivots;
+  const bool pivots = variant.pivots;
   const char* const factored = variant.keeps_factors ? "_factored" : "";
   Description solver{.name = fmt::format("native_{}{}{}_{}", name_of(family),
-                                         stable ? "_stable" : "", factored, name_of(layout)),
+                                         pivots ? "_stable" : "", factored, name_of(layout)),
                      .routine = fmt::format("solverbench_systems_solve{}{}", factored,
-                                            stable ? "" : " with SOLVERBENCH_WITHOUT_PIVOTING"),
+                                            pivots ? "" : " with SOLVERBENCH_WITHOUT_PIVOTING"),
                      .example = "docs/kernels.md#using-them",
                      .library = Library::native,
                      .family = family,
@@ -96,8 +96,8 @@ Description describe_banded(Family family, BandedVariant variant, Layout layout)
                                .many_rhs = true,
                                .corners = has_fixed_width(family) ? Corners::too : Corners::never,
                                .any_strides = true},
-                     .pivots = stable,
-                     .needs = {.dominant = !stable},
+                     .pivots = pivots,
+                     .needs = {.dominant = !pivots},
                      .reports_zero_column = true,
                      .limits = {.max_n = any, .max_columns = any},
                      .overwrites = {Input::b},

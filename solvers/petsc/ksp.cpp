@@ -68,10 +68,9 @@ Description describe_ksp(const std::string& name, const std::string& options, Pr
 
 Description with_factory(Description solver) {
   if constexpr (SOLVERBENCH_HAS_PETSC) {
-    solver.make = [solver](const Operands& operands) {
-      return make_in_module(Library::petsc, operands,
-                            petsc_options_for(solver, operands.options.stopping), solver.device);
-    };
+    solver.make = factory_in("petsc", solver, [solver](const Operands& operands) {
+      return petsc_options_for(solver, operands.options);
+    });
   }
   return solver;
 }
@@ -141,14 +140,14 @@ Catalog users_petsc_solvers(const std::string& options) {
 
 }  // namespace
 
-std::string petsc_options_for(const Description& solver, const Stopping& stopping) {
+std::string petsc_options_for(const Description& solver, const Options& problem) {
   std::string options = solver.options;
   if (!solver.iterative) return options;
   if (can_stop_on_true_residual(options)) options += " -ksp_norm_type unpreconditioned";
   if (!value_of(options, "-ksp_rtol"))
-    options += " -ksp_rtol " + shortest_text(stopping.tolerance_for(ValueType::f64));
+    options += " -ksp_rtol " + shortest_text(tolerance_for(ValueType::f64, problem));
   if (!value_of(options, "-ksp_max_it"))
-    options += fmt::format(" -ksp_max_it {}", stopping.max_iterations);
+    options += fmt::format(" -ksp_max_it {}", problem.max_iterations);
   return options;
 }
 

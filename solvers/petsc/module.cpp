@@ -100,7 +100,7 @@ class Ksp final : public Solver {
     if (reason < 0) return {.iterations = iterations, .converged = false, .remark = said};
     // It stops on a residual that it has updated or preconditioned, or at the user's own limit.
     if (const double residual = true_residual();
-        has_tolerance_ && !(residual <= in.options.stopping.tolerance_for(in.type))) {
+        has_tolerance_ && !(residual <= tolerance_for(in.type, in.options))) {
       return {
           .iterations = iterations,
           .converged = false,

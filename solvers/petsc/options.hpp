@@ -6,7 +6,7 @@
 namespace solverbench {
 
 /// All that the solver is run with on a problem, so that pasting them gives the same solve.
-std::string petsc_options_for(const Description& solver, const Stopping& stopping);
+std::string petsc_options_for(const Description& solver, const Options& problem);
 
 /// For each --petsc, a solver on each processor, unless the options choose the matrix's type.
 void add_petsc_solvers(const std::vector<std::string>& each_options, Catalog& catalog);

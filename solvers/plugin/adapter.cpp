@@ -10,8 +10,8 @@ namespace {
 class PluginSolver final : public Solver {
  public:
   PluginSolver(const Operands& operands, const solverbench_plugin& plugin,
-               const solverbench_solver& solver, const Interpreter* interpreter)
-      : Solver(operands), plugin_(plugin), solver_(solver), interpreter_(interpreter) {
+               const solverbench_solver& solver)
+      : Solver(operands), plugin_(plugin), solver_(solver) {
     if (solver.accepts != nullptr && solver.accepts(&call_) == 0) {
       throw CaseStopped(Status::unsupported,
                         "the solver does not accept this size or these options");
@@ -36,12 +36,6 @@ class PluginSolver final : public Solver {
     if (bytes < 0)
       throw CaseStopped(Status::error, fmt::format("workspace_bytes returned {}", bytes));
     call_.workspace = allocate(bytes);
-    if (interpreter == nullptr) return;
-    if (const auto admission = interpreter->admit(&call_); admission != Interpreter::admitted) {
-      constexpr std::array statuses{Status::pass, Status::skipped, Status::unsupported,
-                                    Status::error};
-      throw CaseStopped(statuses.at(admission), call_.error);
-    }
   }
 
   ~PluginSolver() override {
@@ -51,13 +45,6 @@ class PluginSolver final : public Solver {
   void analyze() override { run(solver_.analyze, Phase::analyze); }
   void factor() override { run(solver_.factor, Phase::factor); }
   void solve() override { run(solver_.solve, Phase::solve); }
-
-  const void* own_answer() override {
-    if (interpreter_ == nullptr) return nullptr;
-    const void* answer = interpreter_->own_answer(&call_);
-    if (call_.error != nullptr) throw CaseStopped(Status::error, call_.error);
-    return answer;
-  }
 
   Outcome outcome() override {
     Outcome outcome{.converged = call_.not_converged == 0 || !iterates()};
@@ -76,7 +63,6 @@ class PluginSolver final : public Solver {
       throw CaseStopped(Status::error, fmt::format("a kernel launch failed: {}", error));
     }
     if (status == 0) return;
-    if (interpreter_ != nullptr) throw CaseStopped(Status::error, call_.error);
     constexpr std::size_t longest_error = 1000;
     const std::string reason =
         call_.error != nullptr ? ": " + shortened(call_.error, longest_error) : "";
@@ -86,7 +72,6 @@ class PluginSolver final : public Solver {
 
   const solverbench_plugin& plugin_;
   const solverbench_solver solver_;
-  const Interpreter* interpreter_;  // Null unless the solver is in Python.
   solverbench_call call_{.type = Index{1} << static_cast<int>(in.type),
                          .n = in.n,
                          .batch = in.batch,
@@ -100,10 +85,9 @@ class PluginSolver final : public Solver {
                          .unit_diagonal = in.options.diagonal == Diagonal::unit ? 1 : 0,
                          .alpha = {in.product.alpha.real(), in.product.alpha.imag()},
                          .beta = {in.product.beta.real(), in.product.beta.imag()},
-                         .tolerance = in.options.stopping.tolerance_for(in.type),
+                         .tolerance = tolerance_for(in.type, in.options),
                          .stream = in.stream,
                          .singular_row = -1,
-                         .size = sizeof(solverbench_call),
                          .user_data = solver_.user_data,
                          .kl = in.band.lower,
                          .ku = in.band.upper,
@@ -117,16 +101,15 @@ class PluginSolver final : public Solver {
                          .x_group_stride = in.layout.group_stride,
                          .matrix_group = in.diagonal_layout.group,
                          .matrix_group_stride = in.diagonal_layout.group_stride,
-                         .max_iterations = in.options.stopping.max_iterations};
+                         .max_iterations = in.options.max_iterations};
 };
 
 }  // namespace
 
 Description::Factory plugin_factory(const solverbench_plugin& plugin,
-                                    const solverbench_solver& solver,
-                                    const Interpreter* interpreter) {
-  return [&plugin, solver, interpreter](const Operands& in) {
-    return std::make_unique<PluginSolver>(in, plugin, solver, interpreter);
+                                    const solverbench_solver& solver) {
+  return [&plugin, solver](const Operands& in) {
+    return std::make_unique<PluginSolver>(in, plugin, solver);
   };
 }
 

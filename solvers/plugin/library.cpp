@@ -1,9 +1,8 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <cstddef>
-#include <cstring>
 #include <filesystem>
+#include <span>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -12,13 +11,15 @@
 namespace solverbench {
 namespace {
 
-[[noreturn]] void refuse(const std::string& path, std::string_view cause) {
-  throw InputError(fmt::format("--plugin: {}: {}", path, printable(cause)));
+[[noreturn]] void refuse_description(const std::string& path, std::string_view name,
+                                     const char* cause) {
+  refuse_plugin(path,
+                fmt::format("the solver '{}' is badly described: {}", shortened(name, 64), cause));
 }
 
-const char* what_is_wrong(const solverbench_solver& solver) {
+const char* what_is_wrong(const PluginFacts& solver) {
   constexpr std::size_t longest_name = 64;
-  const std::string_view name = solver.name != nullptr ? solver.name : "";
+  const std::string_view name = solver.name;
   if (name.empty() || name.size() > longest_name ||
       name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string_view::npos) {
     return "its name must be 1 to 64 lower-case letters, digits and _";
@@ -44,13 +45,13 @@ const char* what_is_wrong(const solverbench_solver& solver) {
   if (is_product(family) && (solver.flags & (SOLVERBENCH_IN_PLACE | SOLVERBENCH_ITERATIVE)) != 0) {
     return "a product can be neither in place nor iterative";
   }
-  return solver.solve == nullptr ? "it has no solve function" : nullptr;
+  return nullptr;
 }
 
 Description description_from(const PluginFacts& facts) {
   const auto has = [&](Index flag) { return (facts.flags & flag) != 0; };
   const auto family = static_cast<Family>(facts.family - SOLVERBENCH_GTSV);
-  const bool stable = has(SOLVERBENCH_PIVOTS) || !eliminates(family);
+  const bool pivots = has(SOLVERBENCH_PIVOTS) || !eliminates(family);
   const bool promises_more = has(SOLVERBENCH_NEEDS_DEFINITE | SOLVERBENCH_ITERATIVE);
   Description solver{
       .name = facts.name,
@@ -65,9 +66,9 @@ Description description_from(const PluginFacts& facts) {
                 .corners = has(SOLVERBENCH_PERIODIC) ? Corners::too : Corners::never,
                 .any_strides = has(SOLVERBENCH_ANY_STRIDES),
                 .b_strides = has(SOLVERBENCH_B_STRIDES)},
-      .pivots = stable,
+      .pivots = pivots,
       .iterative = has(SOLVERBENCH_ITERATIVE),
-      .needs = {.dominant = !stable && !promises_more,
+      .needs = {.dominant = !pivots && !promises_more,
                 .full_diagonal = is_triangular(family) && !has(SOLVERBENCH_REPORTS_SINGULAR),
                 .positive_definite = has(SOLVERBENCH_NEEDS_DEFINITE)},
       .reports_zero_column = has(SOLVERBENCH_REPORTS_SINGULAR)};
@@ -87,44 +88,18 @@ Description description_from(const PluginFacts& facts) {
   return solver;
 }
 
-/// In this version's form, with zeros for the fields that the plug-in's own lacks.
-std::vector<solverbench_solver> solvers_of(const solverbench_plugin& plugin,
-                                           const std::string& path) {
-  constexpr Index first_size = offsetof(solverbench_solver, user_data);
-  constexpr Index second_size = first_size + sizeof(void*);
-  const Index size = plugin.version == 1       ? first_size
-                     : plugin.solver_size == 0 ? second_size
-                                               : plugin.solver_size;
-  if (size < first_size) refuse(path, "its solver_size is not the size of a solverbench_solver");
-  std::vector<solverbench_solver> solvers(plugin.count);
-  for (Index k = 0; k < plugin.count; ++k) {
-    std::memcpy(&solvers[k], reinterpret_cast<const char*>(plugin.solvers) + k * size,
-                std::min<std::size_t>(size, sizeof(solverbench_solver)));
-  }
-  return solvers;
-}
-
 const solverbench_plugin* open_library(const std::string& path, std::optional<FloatMode>& mode) {
   const ScopedFloatMode its_own(mode);
   // Without a slash, dlopen would search the system's folders and not this one.
   const std::string file = path.find('/') == std::string::npos ? "./" + path : path;
   void* library = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (library == nullptr) refuse(path, dlerror());
+  if (library == nullptr) refuse_plugin(path, dlerror());
   const auto describe =
       reinterpret_cast<decltype(&solverbench_describe)>(dlsym(library, "solverbench_describe"));
   if (describe == nullptr) {
-    refuse(path, "it has no symbol solverbench_describe, which SOLVERBENCH_PLUGIN defines");
+    refuse_plugin(path, "it has no symbol solverbench_describe, which SOLVERBENCH_PLUGIN defines");
   }
   return describe();
-}
-
-const solverbench_plugin* import_module(const std::string& path, const Interpreter& interpreter,
-                                        std::string& file) {
-  const char* text = "";
-  const solverbench_plugin* plugin = interpreter.describe(path.c_str(), &text);
-  if (plugin == nullptr) refuse(path, text);
-  file = text;
-  return plugin;
 }
 
 }  // namespace
@@ -136,42 +111,42 @@ bool is_python_plugin(const std::string& path) {
           !std::filesystem::is_regular_file(path, absent));
 }
 
-std::vector<LoadedSolver> load_plugin(const std::string& path, const Interpreter* interpreter) {
-  if (!is_python_plugin(path)) interpreter = nullptr;
+void refuse_plugin(const std::string& path, std::string_view cause) {
+  throw InputError(fmt::format("--plugin: {}: {}", path, printable(cause)));
+}
+
+std::vector<LoadedSolver> load_library(const std::string& path) {
   std::optional<FloatMode> mode = current_float_mode();
-  std::string file = path;
-  const solverbench_plugin* plugin =
-      interpreter != nullptr ? import_module(path, *interpreter, file) : open_library(path, mode);
-  if (plugin == nullptr) refuse(path, "solverbench_describe returned null");
-  if (plugin->version < 1 || plugin->version > SOLVERBENCH_PLUGIN_VERSION) {
-    refuse(path, fmt::format("it was built for version {} of the interface, and this is version {}",
-                             plugin->version, SOLVERBENCH_PLUGIN_VERSION));
+  const solverbench_plugin* plugin = open_library(path, mode);
+  if (plugin == nullptr) refuse_plugin(path, "solverbench_describe returned null");
+  if (plugin->version != SOLVERBENCH_PLUGIN_VERSION) {
+    refuse_plugin(path,
+                  fmt::format("it was built on version {} of plugin.h, and this is version {}; "
+                              "rebuild it with this release's header",
+                              plugin->version, SOLVERBENCH_PLUGIN_VERSION));
   }
-  if (plugin->count < 1 || plugin->solvers == nullptr) refuse(path, "it lists no solver");
+  if (plugin->count < 1 || plugin->solvers == nullptr) refuse_plugin(path, "it lists no solver");
   std::vector<LoadedSolver> loaded;
-  for (const solverbench_solver& solver : solvers_of(*plugin, path)) {
-    if (const char* cause = what_is_wrong(solver)) {
-      refuse(path, fmt::format("solver {} is badly described: {}", loaded.size(), cause));
-    }
+  for (const solverbench_solver& solver : std::span(plugin->solvers, plugin->count)) {
+    const std::string name = solver.name != nullptr ? solver.name : "";
+    if (solver.solve == nullptr) refuse_description(path, name, "it has no solve function");
     loaded.push_back(
-        {PluginFacts{path, solver.name, file, solver.family, solver.types, solver.layout,
-                     solver.flags, solver.analyze != nullptr, solver.factor != nullptr},
-         plugin_factory(*plugin, solver, interpreter), mode});
+        {PluginFacts{path, name, path, solver.family, solver.types, solver.layout, solver.flags,
+                     solver.analyze != nullptr, solver.factor != nullptr},
+         plugin_factory(*plugin, solver), mode});
   }
   return loaded;
 }
 
 void add_to_catalog(const LoadedSolver& solver, Catalog& catalog) {
-  Description description = description_from(solver.facts);
+  const PluginFacts& facts = solver.facts;
+  if (const char* cause = what_is_wrong(facts)) refuse_description(facts.path, facts.name, cause);
+  Description description = description_from(facts);
   description.make = solver.make;
   description.float_mode = solver.float_mode;
-  const auto other = std::find_if(catalog.begin(), catalog.end(), [&](const Description& known) {
-    return known.family == description.family && known.name == description.name;
-  });
-  if (other != catalog.end()) {
-    if (other->is_users() || is_in_first_release(other->library))
-      refuse(description.plugin, "there is already a solver named " + other->name);
-    catalog.erase(other);
+  for (const Description& known : catalog) {
+    if (known.family == description.family && known.name == facts.name)
+      refuse_plugin(facts.path, "there is already a solver named " + facts.name);
   }
   catalog.push_back(std::move(description));
 }

@@ -15,19 +15,6 @@ struct PluginFacts {
   bool analyzes = false, factors = false;
 };
 
-/// What the Python package adds to plugin.h, where a worker runs inside its interpreter. It is no
-/// public interface; python/solverbench/_abi.py has its twin.
-struct Interpreter {
-  enum Admission { admitted, skipped, unsupported, failed };
-
-  /// Sets `text` to the module's file, or returns null and sets it to why it cannot be loaded.
-  const solverbench_plugin* (*describe)(const char* path, const char** text);
-  /// Called once the arrays are set. A refusal leaves its reason in the call's `error`.
-  Admission (*admit)(solverbench_call*);
-  /// See `Solver::own_answer`. A failure sets the call's `error`.
-  const void* (*own_answer)(solverbench_call*);
-};
-
 /// A .py file, or the name of a module where no file has that name.
 bool is_python_plugin(const std::string& path);
 
@@ -38,14 +25,14 @@ struct LoadedSolver {
 };
 
 /// The library stays loaded. Throws InputError for one that is not a sound plug-in.
-std::vector<LoadedSolver> load_plugin(const std::string& path, const Interpreter* interpreter);
+std::vector<LoadedSolver> load_library(const std::string& path);
 
-/// Throws InputError where the catalog has that name in that family. A solver of a library that
-/// came after the first release gives way instead, since the plug-in may be older.
+[[noreturn]] void refuse_plugin(const std::string& path, std::string_view cause);
+
+/// Throws InputError for a solver that is badly described, or whose name is taken in its family.
 void add_to_catalog(const LoadedSolver& solver, Catalog& catalog);
 
 Description::Factory plugin_factory(const solverbench_plugin& plugin,
-                                    const solverbench_solver& solver,
-                                    const Interpreter* interpreter);
+                                    const solverbench_solver& solver);
 
 }  // namespace solverbench

@@ -22,11 +22,7 @@ Description describe_suitesparse(const std::string& name, const char* routine,
                      .algorithm = {fill_in.factorization},
                      .limits = {.types = {ValueType::f64, ValueType::c128}, .fill_in = fill_in},
                      .phases = three_phases};
-  if constexpr (SOLVERBENCH_HAS_SUITESPARSE) {
-    solver.make = [name](const Operands& operands) {
-      return make_in_module(Library::suitesparse, operands, name);
-    };
-  }
+  if constexpr (SOLVERBENCH_HAS_SUITESPARSE) solver.make = factory_in("suitesparse", solver);
   return solver;
 }
 

@@ -96,14 +96,3 @@ def test_files_that_do_not_go_together_are_refused(bench, write_matrix):
     (bench.folder / "x.txt").write_text("1\n1\n1\n")
     assert bench("check", "--matrix=A.mtx", "--b=b.mtx", "--x=x.txt").refused("x.txt", "2 rows")
     assert bench("check", "--matrix=A.mtx", "--x=x.txt").refused("--b")
-
-
-def test_a_flag_before_the_subcommand_is_used_or_warned_about(bench, write_matrix):
-    write_matrix("A.mtx", [[2]])
-    write_matrix("x.mtx", [[1]])
-    rest = ("check", "--b=A.mtx", "--x=x.mtx")
-    run = bench("--type=f32", "--matrix", "A.mtx", "--strict", "--seed", "3", *rest)
-    assert (run.status, "in f32" in run.out) == (0, True)
-    assert [line.split()[1] for line in run.err.splitlines()] == ["--strict", "--seed"]
-    run = bench("--type=f32", "--matrix=A.mtx", *rest, "--type=f64")
-    assert ("in f64" in run.out, "given again" in run.err) == (True, True)

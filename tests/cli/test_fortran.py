@@ -52,15 +52,3 @@ def test_every_field_has_the_same_place_and_size(tmp_path, stem):
     unused = ("-ffunction-sections", "-Wl,--gc-sections")
     compile_fortran = ("gfortran", "-ffree-line-length-none", *unused, module)
     assert output_of(tmp_path, "main.f90", "\n".join([*fortran, "end"]), *compile_fortran) == in_c
-
-
-def test_a_plugin_gives_the_true_sizes_of_its_types(tmp_path):
-    if not shutil.which("gfortran"):
-        pytest.skip("no gfortran")
-    source = """use solverbench_plugin
-        type(solverbench_library) :: library
-        type(solverbench_solver) :: solver
-        print *, library%size - c_sizeof(library), library%solver_size - c_sizeof(solver)
-        end"""
-    module = ROOT / "include/solverbench/plugin.f90"
-    assert output_of(tmp_path, "main.f90", source, "gfortran", module) == ["0", "0"]

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -111,7 +110,6 @@ def test_the_operation_and_the_triangle_govern_the_answer(bench, write_matrix):
 
 @pytest.mark.unsanitized
 def test_a_run_reads_its_file_once(bench, tmp_path, monkeypatch):
-    monkeypatch.setenv("SOLVERBENCH_PYTHON", sys.executable)
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     bench("generate", "--matrix=dominant", "--n=8", "--out=system")
     plugin_file = tmp_path / "spoiler.py"

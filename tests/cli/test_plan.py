@@ -1,6 +1,7 @@
 """Flags choose cases, and bad ones are refused before anything runs."""
 
 import re
+import subprocess
 
 import pytest
 from conftest import BIN
@@ -17,7 +18,7 @@ def shapes(bench, *flags):
 )
 @pytest.mark.unsanitized
 def test_a_filter_that_would_take_minutes_is_refused(bench, pattern):
-    assert bench("--list", f"--filter={pattern}").refused("--filter", "too long to match")
+    assert bench("--list", f"--filter={pattern}[XYZ]").refused("--filter", "too long to match")
 
 
 @pytest.mark.unsanitized
@@ -71,7 +72,7 @@ def test_an_empty_value_does_not_swallow_the_next_flag(bench):
         ("--filter=gstv", "did you mean gtsv?"),
         ("--filter=nopivto", "did you mean nopivot?"),
         ("--filter=(", "--filter: '(' is not a regular expression"),
-        ("--filter=a{77777777777777777777}", "more than nine digits"),
+        ("--filter=a{77777777777777777777}", "is not a regular expression"),
         ("--matrix=poison", "did you mean poisson?"),
         ("--matrix=absent.mtx", "absent.mtx: No such file"),
         ("--filtre=gtsv", "did you mean --filter?"),
@@ -162,3 +163,30 @@ def test_the_page_of_solvers_has_their_descriptions(bench, root):
 def test_help_and_version(bench):
     assert "--filter=gtsv" in bench("--help").out
     assert bench("--version").out.startswith("solverbench 1.")
+
+
+def test_recipes_are_listed_by_a_command_of_their_own(bench):
+    assert re.search(r"^poisson +\S", bench("recipes").out, re.MULTILINE)
+    assert "poisson" not in bench("--help").out
+
+
+def test_a_flag_before_its_command_is_refused(bench):
+    assert bench("--filter=gtsv", "show", "r.json").refused("--filter", "put the command first")
+
+
+@pytest.mark.parametrize(
+    ("routine", "wanted"),
+    [
+        ("dbsrsv2_solve", "cusparse_bsrsv2"),
+        ("scsrmv_mp", "cusparse_spmv"),
+        ("zgttrf", "lapack_gttrf"),
+    ],
+)
+def test_a_routine_is_known_with_the_letter_of_its_type(bench, routine, wanted):
+    assert bench("--list", f"--filter={routine}").refused(f"--filter={wanted}")
+
+
+def test_the_program_loads_no_solver_library():
+    needed = subprocess.check_output(["ldd", BIN / "bench"], text=True)
+    assert "libstdc++" in needed
+    assert not re.search("libcu|blas|lapack", needed)

@@ -4,12 +4,13 @@ import json
 import re
 import shutil
 import subprocess
-import sys
 import xml.etree.ElementTree as ElementTree
 
 import pytest
 from bench_plot import ReportError, load_records
 from conftest import ROOT, Program
+
+pytestmark = pytest.mark.unsanitized
 
 pytest.importorskip("matplotlib")
 pytest.importorskip("jinja2")
@@ -128,16 +129,6 @@ def test_steps_and_break_even_points_come_from_bench(tmp_path):
     assert (run.status, run.err) == (0, "")
     assert next(tmp_path.glob("history-*.svg")).read_text().count("+100%") == 2
     assert "best from 1 solve" in next(tmp_path.glob("phases-*.svg")).read_text()
-
-
-def test_the_package_draws_its_page_without_bench(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "bench_plot", ROOT / "tests/fixtures/report-v1.json", "--out=."],
-        cwd=tmp_path,
-        env={"PYTHONPATH": ROOT / "reports/python", "PATH": tmp_path},
-        check=True,
-    )
-    assert list(tmp_path.glob("phases-*.svg"))
 
 
 def console_of(page, script, tmp_path):

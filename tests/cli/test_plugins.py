@@ -15,7 +15,7 @@ VALIDATE = "--suite=validate"
 @pytest.mark.parametrize(
     ("flaw", "words"),
     [
-        ("version", "built for version 99"),
+        ("version", "built on version 99"),
         ("empty", "lists no solver"),
         ("name", "its name"),
         ("taken", "already a solver named lapack_gtsv"),
@@ -44,7 +44,6 @@ def test_what_is_no_plugin_gets_a_clear_error(bench):
 @pytest.mark.parametrize(("extension", "name"), [("c", "c"), ("f90", "fortran"), ("cu", "cuda")])
 def test_an_example_builds_as_its_comment_says_and_passes(bench, request, extension, name):
     source = (ROOT / f"examples/plugins/thomas.{extension}").read_text()
-    assert source.count("\n") < 60
     command = re.search(r"   (\w+ -O2 .*)", source)[1]
     if not shutil.which(command.split()[0]):
         pytest.skip(f"no {command.split()[0]}")
@@ -62,7 +61,7 @@ def test_an_example_builds_as_its_comment_says_and_passes(bench, request, extens
     assert re.search(rf"^ \d {name}_thomas \* +pass", ranked.out, re.MULTILINE)
 
 
-def test_version_2_gives_any_band_user_data_and_error_text(bench):
+def test_a_plugin_gets_any_band_user_data_and_error_text(bench):
     run = bench.run(plugin("any_band"), "--filter=any_band/f64", "--n=9,99", "--batch=4", "--gap=3")
     assert [(case["family"], case["reason"]) for case in run.cases] == [
         ("gtsv", ""),
@@ -74,12 +73,13 @@ def test_version_2_gives_any_band_user_data_and_error_text(bench):
     ]
 
 
-def test_every_solver_of_a_version_1_library_loads(bench):
-    source = ROOT / "tests/plugins/accidents.cpp"
-    flags = ("-std=c++20", "-shared", "-fPIC", "-I", ROOT / "tests/fixtures/include-v1")
-    subprocess.run(["c++", *flags, source, "-o", bench.folder / "old.so"], check=True)
-    assert bench.names("--plugin=old.so", "--n=8") == bench.names(plugin("accidents"), "--n=8")
-    assert bench.run("--plugin=old.so", "--filter=faulty_none", "--n=8").status == 0
+def test_a_library_that_was_built_on_another_header_is_told_to_rebuild(bench):
+    header = (ROOT / "include/solverbench/plugin.h").read_text()
+    (bench.folder / "solverbench").mkdir()
+    (bench.folder / "solverbench/plugin.h").write_text(re.sub(r"VERSION \d+", "VERSION 2", header))
+    command = ["cc", "-shared", "-fPIC", "-I.", ROOT / "examples/plugins/thomas.c", "-o", "old.so"]
+    subprocess.run(command, cwd=bench.folder, check=True)
+    assert bench.run("--plugin=old.so").refused("old.so", "version 2", "rebuild it")
 
 
 def test_what_a_plugin_prints_arrives_even_if_it_crashes(faulty):

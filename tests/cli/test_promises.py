@@ -2,7 +2,6 @@
 
 import lzma
 import re
-import subprocess
 
 import pytest
 from conftest import ROOT
@@ -21,24 +20,6 @@ def test_every_case_keeps_its_name(bench):
     released = lzma.decompress((FIXTURES / "case-names-v1.txt.xz").read_bytes()).decode().split()
     assert len(released) > 3000
     assert set(released) <= set(bench.names("--suite=full"))
-
-
-def test_a_plugin_built_on_the_first_header_still_runs(bench):
-    source = ROOT / "examples/plugins/thomas.c"
-    subprocess.run(
-        [
-            "cc",
-            "-shared",
-            "-fPIC",
-            "-I",
-            FIXTURES / "include-v1",
-            source,
-            "-o",
-            bench.folder / "t.so",
-        ],
-        check=True,
-    )
-    assert bench.run("--plugin=t.so", "--filter=c_thomas", "--n=1025", "--batch=3").status == 0
 
 
 def test_the_exit_statuses(bench, faulty):

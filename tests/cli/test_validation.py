@@ -1,6 +1,6 @@
 """The validate suite finds planted faults, names their causes, and raises no false alarm."""
 
-import lzma
+import os
 import re
 import subprocess
 from collections import Counter
@@ -10,7 +10,8 @@ from conftest import ROOT, Program, plugin
 
 VALIDATE = "--suite=validate"
 # "NAME STATUS" for each case on the CPU that does not pass.
-NOT_PASSING = ROOT / "tests/fixtures/cpu-not-passing.txt.xz"
+# On each line: a family, a recipe and a cause, and the solvers that it excuses.
+EXCUSES = ROOT / "tests/fixtures/cpu-excuses.txt"
 
 # Each fault's cause, and words of its reason. No failure may name another cause.
 PLANTED = {
@@ -185,16 +186,38 @@ def is_borderline(case):
     return is_near_the_limit and case.get("symptom") in (None, "no_correct_digit")
 
 
+def excuse_of(case):
+    return case["family"], case["matrix"], case["cause"] or "no_cause", case["solver"]
+
+
+def excuses_text(cases):
+    solvers = {}
+    for *kind, solver in sorted(set(map(excuse_of, cases))):
+        solvers.setdefault(" ".join(kind), []).append(solver)
+    return "".join(f"{kind}: {' '.join(names)}\n" for kind, names in solvers.items())
+
+
+def excuses_in(text):
+    lines = (line.split(": ") for line in text.splitlines())
+    return {(*kind.split(), solver) for kind, solvers in lines for solver in solvers.split()}
+
+
 @pytest.mark.unsanitized
 def test_the_solvers_on_the_cpu_raise_no_alarm(bench, no_gpu):
     run = bench.run(VALIDATE, "--filter=/(lapack|eigen|cpu)_")
     assert run.status == 0
     assert run.report["benchmarks"] == []
-    found = {f"{case['name']} {case['status']}" for case in run.cases if case["status"] != "pass"}
-    listed = lzma.decompress(NOT_PASSING.read_bytes()).decode().splitlines()
-    differing = {line.split()[0] for line in found ^ set(listed)}
-    assert [c for c in run.cases if c["name"] in differing and not is_borderline(c)] == []
-    assert differing <= {case["name"] for case in run.cases}
+    excused = [case for case in run.cases if case["status"] not in ("pass", "unsupported")]
+    if os.environ.get("UPDATE_GOLDEN"):
+        EXCUSES.write_text(excuses_text(case for case in excused if not is_borderline(case)))
+    listed = excuses_in(EXCUSES.read_text())
+    assert {excuse_of(case) for case in excused if not is_borderline(case)} <= listed
+    assert listed <= set(map(excuse_of, excused))
+    assert not any(
+        case["status"] == "unsupported" and case["matrix"] == "dominant"
+        for case in run.cases
+        if case["solver"] in ("lapack_gtsv", "lapack_gbsv", "cpu_gtsv_strided")
+    )
     assert all(
         case["repeatable"]
         for case in run.cases

@@ -10,7 +10,7 @@ using Call = solverbench_call;
 
 /// Elimination without pivoting. The user data is the largest n that it takes.
 int solve(Call* call) {
-  if (call->size < static_cast<int64_t>(sizeof(Call)) || call->periodic != 0) return 1;
+  if (call->periodic != 0) return 1;
   if (const int most = *static_cast<int*>(call->user_data); call->n > most) {
     static std::string reason;
     reason = "n is above " + std::to_string(most);

@@ -1,24 +1,17 @@
 """`solverbench.check`, `assert_solves` and `run`, and the manual's examples."""
 
+import multiprocessing
 import re
 import subprocess
 import sys
-from pathlib import Path
 
-import bench_plot
 import pytest
-from conftest import BIN, ROOT
+from conftest import ROOT
 
 np = pytest.importorskip("numpy")
 sparse = pytest.importorskip("scipy.sparse")
 sb = pytest.importorskip("solverbench")
 pytestmark = pytest.mark.unsanitized
-
-
-@pytest.fixture(autouse=True)
-def this_build(monkeypatch):
-    monkeypatch.setenv("SOLVERBENCH_BENCH", str(BIN / "bench"))
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
 
 
 def system(dtype, n=30):
@@ -78,21 +71,39 @@ def test_run_takes_flags_and_arrays():
         sb.run(n=0)
 
 
-def test_without_the_program_the_error_says_what_to_install(monkeypatch):
-    monkeypatch.setenv("SOLVERBENCH_BENCH", "absent")
-    with pytest.raises(sb.NotBuiltError, match="libeigen3-dev"):
-        sb.run()
+def test_no_message_names_a_temporary_file():
+    _, A, _, b = system("float64")
+    with pytest.raises(sb.InputError, match="^b: b is 29 by 1"):
+        sb.run(matrix=A, b=b[1:])
+    run = sb.run(filter="lapack_gtsv", matrix=A, b=b)
+    assert "solverbench-" not in f"{run}{run.records}"
+
+
+def test_a_bad_flag_is_named():
+    _, A, _, b = system("float64")
+    with pytest.raises(sb.InputError, match="'--periodik'; did you mean --periodic"):
+        sb.check(A, b, b, periodik=True)
+
+
+def test_a_forked_child_can_check_after_its_parent():
+    arrays = np.ones((2, 300, 3000))
+    zero, one = 0 * arrays[0], arrays[0]
+    sb.assert_solves((zero, one, zero), *arrays)
+    child = multiprocessing.get_context("fork").Process(
+        target=sb.assert_solves, args=((zero, one, zero), *arrays), daemon=True
+    )
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 @pytest.mark.parametrize("on_gpu", [False, True])
-def test_the_manual_runs(page, on_gpu, tmp_path, request, monkeypatch):
+def test_the_manual_runs(page, on_gpu, tmp_path, request):
     if on_gpu:
         request.getfixturevalue("gpu")
-        for name in ("solverbench._native", "torch", "cupy"):
+        for name in ("_solverbench_cuda", "torch", "cupy"):
             pytest.importorskip(name)
-    folders = {str(Path(module.__file__).parent.parent) for module in (sb, bench_plot)}
-    monkeypatch.setenv("PYTHONPATH", ":".join(folders))
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
     assert blocks
     for block in blocks:

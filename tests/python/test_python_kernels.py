@@ -13,7 +13,7 @@ sb = pytest.importorskip("solverbench")
 @pytest.fixture
 def kernels(gpu, monkeypatch):
     monkeypatch.setenv("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    pytest.importorskip("solverbench._native")
+    pytest.importorskip("_solverbench_cuda")
 
 
 @pytest.fixture

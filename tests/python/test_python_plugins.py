@@ -1,7 +1,6 @@
 """`bench --plugin=FILE.py` and `--plugin=MODULE`."""
 
 import shlex
-import sys
 
 import pytest
 from conftest import ROOT
@@ -12,12 +11,6 @@ pytestmark = pytest.mark.unsanitized
 MISTAKES = f"--plugin={ROOT}/tests/plugins/mistakes.py"
 RIVALS = "--plugin=solverbench.rivals"
 SMALL = ("--n=40", "--batch=3", "--type=f64")
-
-
-@pytest.fixture(autouse=True)
-def this_interpreter(monkeypatch):
-    monkeypatch.setenv("SOLVERBENCH_PYTHON", sys.executable)
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
 
 
 def example(name):

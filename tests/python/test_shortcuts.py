@@ -1,7 +1,6 @@
 """A solver that leaves out work fails, gains no time by it, or is not advised."""
 
 import json
-import sys
 
 import pytest
 from conftest import ROOT
@@ -11,12 +10,6 @@ pytest.importorskip("scipy")
 pytestmark = pytest.mark.unsanitized
 SHORTCUTS = f"--plugin={ROOT}/tests/plugins/shortcuts.py"
 SHAPE = ("--n=200", "--batch=6", "--type=f64")
-
-
-@pytest.fixture(autouse=True)
-def this_interpreter(monkeypatch):
-    monkeypatch.setenv("SOLVERBENCH_PYTHON", sys.executable)
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
 
 
 def test_a_cache_keyed_on_samples_fails(bench):

@@ -17,9 +17,10 @@ pytestmark = [
 
 
 def installed(folder, *settings):
-    """A way to run commands in a new environment, into which HEAD is installed."""
+    """A way to run commands in a new environment, and how installing HEAD there ended."""
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
     environment = os.environ | {"PATH": f"{folder}/venv/bin:{os.environ['PATH']}"}
+    del environment["PYTHONPATH"], environment["SOLVERBENCH_PYTHON"]
 
     def run(*command):
         return subprocess.run(
@@ -27,16 +28,15 @@ def installed(folder, *settings):
         )
 
     defines = [f"--config-settings=cmake.args=-D{';-D'.join(settings)}"]
-    done = run("pip", "install", *defines, f"git+file://{ROOT}")
-    assert done.returncode == 0, done.stderr
-    return run
+    return run, run("pip", "install", *defines, f"git+file://{ROOT}")
 
 
 def test_the_commands_and_a_numpy_solver_work(tmp_path):
     # Without CUDA and unoptimised, since the main build has compiled the same code.
-    run = installed(
+    run, done = installed(
         tmp_path, "SOLVERBENCH_CUDA=OFF", "SOLVERBENCH_UNITY=ON", "CMAKE_CXX_FLAGS_RELEASE=-O0"
     )
+    assert done.returncode == 0, done.stderr
     plugin = f"--plugin={ROOT}/examples/python/thomas_numpy.py"
     done = run("bench", "--filter=gtsv", "--n=33", plugin, "--out=r.json")
     assert done.returncode == 0, done.stderr
@@ -47,9 +47,7 @@ def test_the_commands_and_a_numpy_solver_work(tmp_path):
     assert run("python", "-c", check).returncode == 0
 
 
-def test_without_a_dependency_the_plots_remain(tmp_path):
-    run = installed(tmp_path, "SOLVERBENCH_CUDA=OFF", "CMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON")
-    assert run("bench-plot", str(ROOT / "examples/h100-bands.json"), "--out=site").returncode == 0
-    assert run("python", "-c", "import bench_plot, solverbench").returncode == 0
-    done = run("bench", "--version")
-    assert (done.returncode, "libeigen3-dev" in done.stderr) == (2, True)
+def test_a_failed_build_fails_and_says_what_to_install(tmp_path):
+    _, done = installed(tmp_path, "SOLVERBENCH_CUDA=OFF", "CMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON")
+    assert done.returncode != 0
+    assert "libeigen3-dev" in "".join(done.stderr.splitlines()[-20:])

@@ -55,7 +55,7 @@ std::pair<Nanoseconds, Nanoseconds> copies_on(const Grid& grid, const Interface&
         return std::make_unique<GridDivider>(in);
       }};
   FakeGpu gpu;
-  const ProblemKey key{.matrix = "diagonal", .shape = shape_of(grid), .options = {.grid = grid}};
+  const ProblemKey key{.matrix = "diagonal", .shape = shape_of(grid), .options = along(grid)};
   const Result result = Workbench(make_problem(key)).run(solver, gpu, {});
   EXPECT_EQ(result.verdict.status, Status::pass);
   return {result.time_of({Phase::factor}), result.time_of({Phase::solve})};
@@ -82,7 +82,7 @@ TEST(Grid, GivesASharedMatrixOnceAndContiguousInEveryLayout) {
     const Description solver{
         .takes = {.layout = layout_along(grid.axis), .many_rhs = true, .any_strides = true}};
     const ArrayLayout diagonals =
-        arrangement_for(solver, {.shape = shape_of(grid), .options = {.grid = grid}}).diagonals;
+        arrangement_for(solver, {.shape = shape_of(grid), .options = along(grid)}).diagonals;
     EXPECT_EQ(diagonals.size_of_first(diagonals.columns), grid.length());
   }
 }

@@ -1,14 +1,11 @@
 """What `bench` works out from reports: the advice, the rivals, and what changed from run to run."""
 
 import json
-import os
-import shutil
-import subprocess
 from collections import defaultdict
 from dataclasses import dataclass, field
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
+
+import _solverbench
 
 from .records import Run
 
@@ -35,24 +32,8 @@ class Analysis:
     )
 
 
-def find_bench() -> str | None:
-    """The one beside the bench-plot script, or else on the PATH, where others have that name."""
-    bench = os.environ.get("SOLVERBENCH_BENCH") or shutil.which("bench")
-    if bench is None or not Path(bench).exists():
-        return None
-    version = subprocess.run([bench, "--version"], capture_output=True, check=False).stdout
-    return bench if version.startswith(b"solverbench") else None
-
-
-def ask(bench: str, command: str, *paths: Path) -> dict[str, list[Any]]:
-    """Empty lists if bench refuses a report, which it explains on standard error."""
-    arguments = [bench, command, *(str(path.absolute()) for path in paths), "--format=json"]
-    done = subprocess.run(arguments, stdout=subprocess.PIPE, check=False)
-    return defaultdict(list, json.loads(done.stdout or "{}"))
-
-
-def add_advice(analysis: Analysis, run: Run, bench: str) -> None:
-    shown = ask(bench, "show", run.path)
+def add_advice(analysis: Analysis, run: Run) -> None:
+    shown = json.loads(run.report.rankings())
     for ranking in shown["rankings"]:
         analysis.answers[ranking["problem"]] = ranking["answer"]
         analysis.advice[ranking["problem"]] = []
@@ -65,26 +46,23 @@ def add_advice(analysis: Analysis, run: Run, bench: str) -> None:
             analysis.best_from[advice["name"]] = advice["from_count"]
 
 
-def add_history(analysis: Analysis, runs: list[Run], bench: str) -> None:
-    with TemporaryDirectory() as folder:
-        for number, run in enumerate(runs):
-            Path(folder, f"{number:09}.json").symlink_to(run.path.absolute())
-        history = ask(bench, "history", Path(folder))
+def add_history(analysis: Analysis, runs: list[Run]) -> None:
+    history = json.loads(_solverbench.history([run.report for run in runs]))
     for step in history["steps"]:
-        place = int(Path(step["file"]).stem), step["percent"]
+        place = int(step["file"]), step["percent"]
         analysis.steps[step["name"], step["what"]].append(place)
     analysis.drifts = {(d["name"], d["what"]): d["percent"] for d in history["drifts"]}
     before, last = ({record["name"] for record in run.records} for run in runs[-2:])
     if before & last:  # The parts of one run have no case in common.
-        comparison = ask(bench, "compare", runs[-2].path, runs[-1].path)
+        comparison = json.loads(runs[-2].report.compared_with(runs[-1].report))
         analysis.changes, analysis.warnings = comparison["cases"], comparison["warnings"]
 
 
-def analyze(runs: list[Run], bench: str) -> Analysis:
+def analyze(runs: list[Run]) -> Analysis:
     """The runs are in the order of their dates, and a later one's advice wins."""
     analysis = Analysis()
     for run in runs:
-        add_advice(analysis, run, bench)
+        add_advice(analysis, run)
     if len(runs) > 1:
-        add_history(analysis, runs, bench)
+        add_history(analysis, runs)
     return analysis

@@ -1,7 +1,6 @@
 """The figures as files, and the page that shows them."""
 
 import re
-import sys
 from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
@@ -11,7 +10,7 @@ from typing import Any
 import jinja2
 import matplotlib
 
-from .analysis import Analysis, analyze, find_bench
+from .analysis import Analysis, analyze
 from .figures import accuracy, changes, fastest, history, phases, scaling, speedup
 from .records import FAILURES, PHASES, Record, Run, problem_family, unknowns
 from .style import SETTINGS, Picture, grouped, shape_text, time_text
@@ -94,13 +93,7 @@ def write_page(runs: list[Run], folder: Path, png: bool, every_solver: bool = Fa
         raise FileExistsError(f"--out: {page} is another page, so it is not overwritten")
     runs = sorted(runs, key=lambda run: run.context["date"])
     records = newest_of_each(runs)
-    bench = find_bench()
-    if bench is None:
-        print(
-            "bench-plot: bench is not on the PATH, so the page has no advice, speed-ups or changes",
-            file=sys.stderr,
-        )
-    analysis = analyze(runs, bench) if bench else Analysis()
+    analysis = analyze(runs)
     pictures = {
         "changes": changes.pictures(records, analysis),
         "history": history.pictures(runs, analysis),

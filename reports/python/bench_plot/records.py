@@ -1,17 +1,17 @@
 """Reading a report."""
 
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-SCHEMA_VERSION = 1
+import _solverbench
+
 WORK = ("analyze", "factor", "solve")
 PHASES = (*WORK, "upload", "download", "upload_pinned", "download_pinned")
-WRONG_STATUSES = ("fail", "error", "crash")
-FAILURES = (*WRONG_STATUSES, "timeout")
+FAILURES = ("fail", "error", "crash", "timeout")
 NOT_RUN = ("skipped", "unsupported")
-FIRST_LIBRARIES = ("native", "cusparse", "cusolver", "cublas", "cudss", "lapack", "eigen")
 # As a record names each, and in plain words.
 LIBRARIES = {
     "native": "solverbench on the GPU",
@@ -24,10 +24,6 @@ LIBRARIES = {
     "eigen": "Eigen",
     "petsc": "PETSc",
     "suitesparse": "SuiteSparse",
-}
-NEEDED = {
-    str: ("name", "problem", "family", "solver", "type", "matrix", "status", "reason", "reproduce"),
-    int: ("n", "batch", "rhs"),
 }
 
 Record = dict[str, Any]
@@ -42,35 +38,14 @@ class Run:
     path: Path
     context: dict[str, Any]
     records: list[Record]
+    report: Any  # For what `bench` works out from it.
 
     @property
     def title(self) -> str:
         return str(self.context["label"] or self.context["commit"][:12] or self.path.stem)
 
 
-def migrated(case: dict[str, Any]) -> dict[str, Any]:
-    """The first release kept a case's library, options and problem's family only inside names."""
-    prefix = case["solver"].split("_")[0]
-    case = {"library": prefix if prefix in FIRST_LIBRARIES else "plugin"} | case
-    if "problem_family" in case:
-        return case
-    family = case["problem"].split("/")[0]
-    parts = case["problem"].rsplit("/rhs:", 1)[-1].split("/")[1:]
-    options = {name: value for name, _, value in (part.partition(":") for part in parts)}
-    label = case["solver"] if family == case["family"] else f"{case['family']}/{case['solver']}"
-    return case | {
-        "problem_family": family,
-        "solver_label": label,
-        "options": {name: int(v) if v.isdecimal() else v for name, v in options.items()},
-    }
-
-
 def flatten(case: dict[str, Any], context: dict[str, Any]) -> Record:
-    for kind, keys in NEEDED.items():
-        for key in keys:
-            if not isinstance(case[key], kind):
-                raise TypeError(f"a case's {key} is not of type {kind.__name__}")
-    case = migrated(case)
     record = {key: value for key, value in case.items() if not isinstance(value, dict | list)}
     record.pop("boundary", None)
     for group in ("options", "call", "diagnosis", "facts", "traits"):
@@ -78,8 +53,8 @@ def flatten(case: dict[str, Any], context: dict[str, Any]) -> Record:
             if not isinstance(value, dict):
                 record[f"{group}_{key}"] = value
     record["options"] = " ".join(f"{name}:{value}" for name, value in case["options"].items())
-    record["cautions"] = " ".join(case.get("cautions", []))
-    record["notes"] = "; ".join(case.get("notes", []))
+    record["cautions"] = " ".join(case["cautions"])
+    record["notes"] = "; ".join(case["notes"])
     for phase in PHASES:
         timing = case["phases"].get(phase)
         time = int(timing["median_ns"] + timing.get("deferred_ns", 0)) if timing else None
@@ -92,26 +67,12 @@ def flatten(case: dict[str, Any], context: dict[str, Any]) -> Record:
 
 def load_run(path: Path) -> Run:
     try:
-        report = json.loads(path.read_bytes())
-        if not isinstance(report, dict) or "schema_version" not in report:
-            raise ValueError("it has no schema_version, so solverbench did not write it")
-        if report["schema_version"] != SCHEMA_VERSION:
-            raise ValueError(
-                f"its schema_version is {report['schema_version']}, and this version reads "
-                f"{SCHEMA_VERSION}; a newer one may read it"
-            )
-        context = report["context"]
-        records = [flatten(case, context) for case in report["cases"]]
-        wrong = {(r["family"], r["solver"]) for r in records if r["status"] in WRONG_STATUSES}
-        for record in records:
-            record["solver_failed"] = (record["family"], record["solver"]) in wrong
-        return Run(path, context, records)
-    except OSError as error:
-        raise ReportError(f"{path}: {error.strerror}") from error
-    except KeyError as error:
-        raise ReportError(f"{path}: not a readable report: {error} is missing") from error
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise ReportError(f"{path}: not a readable report: {error}") from error
+        report = _solverbench.Report.read(os.fsencode(path))
+    except _solverbench.InputError as error:
+        raise ReportError(str(error)) from error
+    whole = json.loads(report.json())
+    context = whole["context"]
+    return Run(path, context, [flatten(case, context) for case in whole["cases"]], report)
 
 
 def load_records(path: str | Path) -> list[Record]:
@@ -131,10 +92,7 @@ def is_timed(record: Record) -> bool:
 
 
 def is_advisable(record: Record) -> bool:
-    """Timed, never wrong in its run, and on a matrix that it claims or that is the user's own."""
-    is_lucky = record.get("lacks_dominance") and not record.get("from_file")
-    is_barred = is_lucky or record["solver_failed"] or record.get("rounding_error")
-    return is_timed(record) and not is_barred
+    return bool(record["advisable"])
 
 
 def has_no_answer(record: Record) -> bool:

@@ -4,8 +4,8 @@
 #include <memory>
 #include <span>
 
-#include "python/native/arrays.hpp"
-#include "python/native/batch_axes.hpp"
+#include "python/cuda/arrays.hpp"
+#include "python/cuda/batch_axes.hpp"
 
 namespace solverbench::python {
 

@@ -1,12 +1,12 @@
-// solverbench._native: the kernels on DLPack capsules. Only solverbench._kernels calls it.
+// _solverbench_cuda: the kernels on DLPack capsules. Only solverbench._kernels calls it.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "python/native/banded.hpp"
-#include "python/native/triangle.hpp"
+#include "python/cuda/banded.hpp"
+#include "python/cuda/triangle.hpp"
 
-NB_MODULE(_native, module) {
+NB_MODULE(_solverbench_cuda, module) {
   using namespace solverbench::python;
   module.def("solve_banded", solve_banded);
   nb::class_<Triangle>(module, "Triangle")

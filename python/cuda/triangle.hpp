@@ -4,7 +4,7 @@
 #include <limits>
 #include <memory>
 
-#include "python/native/arrays.hpp"
+#include "python/cuda/arrays.hpp"
 
 namespace solverbench::python {
 
