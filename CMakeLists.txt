@@ -4,6 +4,7 @@ project(solverbench VERSION 1.0.0 LANGUAGES C CXX)
 option(SOLVERBENCH_CUDA "Build the GPU solvers, where a CUDA Toolkit is found" ON)
 option(SOLVERBENCH_DEPRECATED "Build the routines that NVIDIA has deprecated, where they exist" ON)
 option(SOLVERBENCH_MODULES "Build the adapters of PETSc and SuiteSparse, where they are found" ON)
+option(SOLVERBENCH_PORTABLE "For a wheel: find NVIDIA's libraries in their pip packages" OFF)
 option(SOLVERBENCH_TESTS "Build the tests" OFF)
 option(SOLVERBENCH_UNITY "Compile each folder as one unit: faster once, slower after an edit" OFF)
 option(SOLVERBENCH_WERROR "Treat warnings as errors" OFF)
@@ -11,11 +12,7 @@ set(SOLVERBENCH_SANITIZE "" CACHE STRING "The value of -fsanitize, if any")
 
 include(cmake/cuda.cmake)
 if(NOT PROJECT_IS_TOP_LEVEL)
-  # Another project wants the kernels, which need CUDA alone.
-  if(NOT SOLVERBENCH_HAS_CUDA)
-    message(FATAL_ERROR "solverbench's kernels need the CUDA Toolkit, and nvcc was not found")
-  endif()
-  add_subdirectory(kernels)
+  add_subdirectory(kernels) # Another project wants only the library.
   return()
 endif()
 
@@ -50,11 +47,9 @@ endforeach()
 
 # Ninja compiles in this order: the longest units first, so that no core idles at the end.
 add_subdirectory(reference)
-if(SOLVERBENCH_HAS_CUDA)
-  add_subdirectory(kernels)
-  include(cmake/shared_kernels.cmake)
-endif()
-foreach(folder bench reports solvers generators files core)
+add_subdirectory(kernels)
+include(cmake/shared_kernels.cmake)
+foreach(folder bench reports solvers generators files core trace)
   add_subdirectory(${folder})
 endforeach()
 
@@ -70,6 +65,7 @@ if(SOLVERBENCH_SANITIZE)
   # The sanitized tests spend their time here, where small functions must be inlined.
   target_compile_options(solverbench_reference PRIVATE -O1)
   target_compile_options(solverbench_cpu PRIVATE -O1)
+  target_compile_options(solverbench_kernels PRIVATE -O1)
   # Eigen 3.4's SSE code loads a complex float as a double, which is misaligned.
   target_compile_definitions(solverbench_reference PRIVATE EIGEN_DONT_VECTORIZE)
 endif()

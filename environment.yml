@@ -33,6 +33,7 @@ dependencies:
   - zlib
   - python
   - nanobind
+  - cloudpickle
   - jinja2
   - jsonschema
   - matplotlib-base

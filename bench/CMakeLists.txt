@@ -43,6 +43,7 @@ add_library(solverbench_bench STATIC
   commands/run.cpp
   commands/show.cpp
   commands/solvers.cpp
+  commands/trace.cpp
   flags.cpp
   plan/filter.cpp
   plan/folder.cpp
@@ -76,6 +77,11 @@ add_library(solverbench_bench STATIC
   run/runner.cpp
   run/save_findings.cpp
   run/time_budget.cpp
+  trace/misuses.cpp
+  trace/program.cpp
+  trace/recording.cpp
+  trace/savings.cpp
+  trace/traced_system.cpp
 )
 target_link_libraries(solverbench_bench PUBLIC solverbench_measure
   PRIVATE CLI11::CLI11 PkgConfig::PCRE2 ZLIB::ZLIB)

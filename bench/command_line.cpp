@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "bench/flags.hpp"
+#include "bench/process/interrupt.hpp"
 #include "bench/process/worker.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -21,6 +22,7 @@ Examples:
   {0} --grid=256x256x256 --halo=2          for each sweep on this grid
   {0} --matrix=A.mtx --b=b.mtx             and for this file
   {0} --plugin=./libmine.so --suite=validate   find the bugs in your own solver
+  {0} trace -- ./my_program input.nml      judge the solves inside a program
   {0} show results/20260101-120000.json    a saved run
 
 Exit status: 0 all is well; 1 a wrong answer, a failed case or a regression;
@@ -42,6 +44,12 @@ void add_command(CLI::App& app, Commands& commands, const char* name, const char
   commands.emplace_back(command, [options, action] { return action(*options); });
 }
 
+/// What follows `trace … --` is a program's own.
+auto end_of_own_words(const Invocation& invocation) {
+  const std::vector<std::string>& words = invocation.arguments;
+  return !words.empty() && words.front() == "trace" ? std::ranges::find(words, "--") : words.end();
+}
+
 Commands add_commands(CLI::App& app, const Invocation& invocation, const Catalog& catalog) {
   Commands commands{{app.add_subcommand("solvers", "List each solver's routine, layout and limits"),
                      [&] { return solvers_command(catalog); }},
@@ -53,6 +61,13 @@ Commands add_commands(CLI::App& app, const Invocation& invocation, const Catalog
                                generate_command);
   add_command<CheckOptions>(app, commands, "check", "Judge an answer that was computed elsewhere",
                             check_command);
+  add_command<TraceOptions>(app, commands, "trace", "Judge the solves inside an unchanged program",
+                            [&](TraceOptions options) {
+                              const auto end = end_of_own_words(invocation);
+                              if (end != invocation.arguments.end())
+                                options.program = {end + 1, invocation.arguments.end()};
+                              return trace_command(options, catalog, invocation);
+                            });
   add_command<ShowOptions>(
       app, commands, "show", "Print the rankings of a saved run",
       [&](const ShowOptions& options) { return show_command(options, invocation); });
@@ -113,7 +128,7 @@ int dispatch(const Invocation& invocation, const Catalog& catalog) {
   app.footer(fmt::format(help_footer, invocation.program));
 
   try {
-    parse(app, invocation.arguments);
+    parse(app, {invocation.arguments.begin(), end_of_own_words(invocation)});
   } catch (const CLI::Success& request) {
     return app.exit(request);
   }
@@ -143,6 +158,7 @@ int run_command_line(int argc, char** argv, const Catalog& catalog) {
     const Invocation invocation{shell_word(launcher != nullptr ? launcher : argv[0]),
                                 {argv + 1, argv + argc}};
     if (invocation.arguments == std::vector<std::string>{worker_flag}) return serve(catalog);
+    end_with_parent();
     const int status = dispatch(invocation, catalog);
     if (std::fflush(stdout) != 0)
       throw std::system_error(errno, std::generic_category(), "standard output");

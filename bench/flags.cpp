@@ -169,6 +169,12 @@ void add_flags(CLI::App& app, RunOptions& options) {
   app.option_defaults()->group("Options");
 }
 
+void add_flags(CLI::App& app, TraceOptions& options) {
+  app.footer("After the flags: -- PROGRAM [ARGUMENT...]");
+  add_text(app, "--out", "FILE", options.out, "The report (default results/DATE-TIME.json)");
+  add_text(app, "--save", "FOLDER", options.save, "Write the system of each wrong solve");
+}
+
 void add_flags(CLI::App& app, ShowOptions& options) {
   app.add_option("report", options.report, "REPORT.json")->required();
   add_filter(app, options.filter);

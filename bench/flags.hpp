@@ -8,6 +8,7 @@
 namespace solverbench {
 
 void add_flags(CLI::App& app, RunOptions& options);
+void add_flags(CLI::App& app, TraceOptions& options);
 void add_flags(CLI::App& app, ShowOptions& options);
 void add_flags(CLI::App& app, InspectOptions& options);
 void add_flags(CLI::App& app, GenerateOptions& options);

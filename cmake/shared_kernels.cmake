@@ -1,8 +1,9 @@
 # The kernels as a shared library, which the harness and Python use too. It has a name of its own,
 # so that -lsolverbench_kernels finds the static library.
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 add_library(solverbench_shared SHARED $<TARGET_OBJECTS:solverbench_kernels>)
 target_include_directories(solverbench_shared INTERFACE kernels/include)
-target_link_libraries(solverbench_shared PRIVATE CUDA::cudart_static)
+target_link_libraries(solverbench_shared PRIVATE OpenMP::OpenMP_CXX $<TARGET_NAME_IF_EXISTS:CUDA::cudart_static>)
 target_link_options(solverbench_shared PRIVATE
   "LINKER:--no-undefined,--version-script=${CMAKE_CURRENT_LIST_DIR}/exported.map")
 set_target_properties(solverbench_shared PROPERTIES

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "files/binary_reader.hpp"
+#include "files/file_writer.hpp"
 #include "files/matrix_file.hpp"
 #include "files/text_reader.hpp"
 
@@ -94,6 +95,23 @@ NpyArray read_npy(const std::string& path) {
   }
   if (header.is_column_major) make_row_major(array.numbers, header.shape);
   return array;
+}
+
+void write_npy(const std::string& path, const NpyArray& array) {
+  const ValueType type = array.type.value();
+  constexpr int header_bytes = 118;  // The numbers then begin at 128.
+  const std::string header =
+      fmt::format("{{'descr': '<{}{}', 'fortran_order': False, 'shape': {}}}",
+                  has_imaginary_part(type) ? 'c' : 'f', size_of(type), array.shape_text());
+  FileWriter out(path);
+  out.write(fmt::format("\x93NUMPY\1{0:c}{1:c}{0:c}{2:<{3}}\n", 0, header_bytes, header,
+                        header_bytes - 1));
+  std::visit(
+      [&](const auto& all) {
+        out.write({reinterpret_cast<const char*>(all.data()), all.size() * sizeof all[0]});
+      },
+      array.numbers);
+  out.close();
 }
 
 }  // namespace solverbench

@@ -21,4 +21,7 @@ struct NpyArray {
 /// Throws InputError.
 NpyArray read_npy(const std::string& path);
 
+/// The array must have a type. Throws InputError.
+void write_npy(const std::string& path, const NpyArray& array);
+
 }  // namespace solverbench

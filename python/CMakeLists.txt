@@ -18,6 +18,17 @@ ask_python("${first}" "import nanobind; print(*nanobind.__path__)" installed)
 find_path(nanobind_FOLDER src/nb_combined.cpp NO_CACHE
   HINTS "${installed}" "${PROJECT_BINARY_DIR}/packages/nanobind")
 
+ask_python("${first}" "import jaxlib; print(*jaxlib.__path__)" installed)
+find_path(xla_FOLDER xla/ffi/api/ffi.h NO_CACHE PATH_SUFFIXES include
+  HINTS "${PROJECT_BINARY_DIR}/packages/jaxlib" "${installed}")
+if(SOLVERBENCH_HAS_CUDA)
+  add_library(solverbench_gradient STATIC cuda/gradient.cu)
+  target_include_directories(solverbench_gradient PRIVATE .. ../kernels/include)
+  target_link_libraries(solverbench_gradient PUBLIC CUDA::cudart_static)
+  set_target_properties(solverbench_gradient PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)
+endif()
+
 set(folder "${shared_files}/python")
 file(MAKE_DIRECTORY "${folder}")
 foreach(package python/solverbench reports/python/bench_plot)
@@ -29,7 +40,11 @@ function(add_extension name abi library)
   set(target ${name}.${abi})
   add_library(${target} MODULE ${ARGN})
   target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}")
-  target_link_libraries(${target} PRIVATE nanobind.${abi} ${library})
+  target_link_libraries(${target} PRIVATE nanobind.${abi} solverbench_shared ${library})
+  target_compile_definitions(${target} PRIVATE SOLVERBENCH_HAS_XLA=$<BOOL:${xla_FOLDER}>)
+  target_include_directories(${target} SYSTEM PRIVATE $<$<BOOL:${xla_FOLDER}>:${xla_FOLDER}>)
+  # XLA's C header gives members the names of their types, which pedantic GCC 12 refuses.
+  target_compile_options(${target} PRIVATE -Wno-pedantic)
   target_link_options(${target} PRIVATE "LINKER:--exclude-libs,ALL")
   set_target_properties(${target} PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${folder}" UNITY_BUILD ON CXX_VISIBILITY_PRESET hidden)
@@ -57,9 +72,9 @@ foreach(python IN LISTS SOLVERBENCH_PYTHONS)
     "${headers}" "${nanobind_FOLDER}/include" "${nanobind_FOLDER}/ext/robin_map/include")
   target_compile_options(nanobind.${abi} PRIVATE -w -fno-strict-aliasing -fvisibility=hidden -fPIC)
   add_extension(_solverbench ${abi} solverbench_bench
-    host/check.cpp host/module.cpp host/reports.cpp host/worker.cpp)
+    host/banded.cpp host/check.cpp host/module.cpp host/reports.cpp host/worker.cpp)
   if(SOLVERBENCH_HAS_CUDA)
-    add_extension(_solverbench_cuda ${abi} "solverbench_shared;CUDA::cudart_static" cuda/module.cpp)
+    add_extension(_solverbench_cuda ${abi} solverbench_gradient cuda/module.cpp)
     # It scans a finding for each system.
     target_compile_options(_solverbench_cuda.${abi} PRIVATE -O3)
   endif()

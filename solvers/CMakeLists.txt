@@ -89,6 +89,12 @@ function(add_module name source)
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${shared_files}" CXX_VISIBILITY_PRESET hidden
     INSTALL_RPATH "$ORIGIN/../../lib" INSTALL_RPATH_USE_LINK_PATH ON CUDA_RUNTIME_LIBRARY None
     UNITY_BUILD ${SOLVERBENCH_UNITY} UNITY_BUILD_BATCH_SIZE 0)
+  if(SOLVERBENCH_PORTABLE)
+    # An old-style run path also serves the libraries that these load in turn.
+    target_link_options(solverbench_${name} PRIVATE LINKER:--disable-new-dtags)
+    set_target_properties(solverbench_${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH OFF
+      INSTALL_RPATH "$ORIGIN/../../lib;$ORIGIN/../../../../nvidia/cu${CUDAToolkit_VERSION_MAJOR}/lib")
+  endif()
   add_dependencies(programs solverbench_${name})
   if(name MATCHES "petsc|suitesparse")
     # Binary packages leave them out; `cmake --install build --component modules` adds them.
@@ -97,12 +103,8 @@ function(add_module name source)
   install(TARGETS solverbench_${name} DESTINATION ${tree}share/solverbench ${apart})
 endfunction()
 
-add_module(cpu module_entry.cpp solverbench_reference "${LAPACKE_LIBRARY}")
+add_module(cpu module_entry.cpp solverbench_reference solverbench_shared "${LAPACKE_LIBRARY}")
 add_adapters(solverbench_cpu "${cpu_adapters}")
-# At -O2, GCC vectorises only loops that need no remainder, and before version 12 none. Its pairing
-# of scalar operations made complex floats five times slower.
-set_source_files_properties(cpu/banded.cpp PROPERTIES
-  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-ftree-vectorize;-fno-tree-slp-vectorize>")
 if(SOLVERBENCH_HAS_CUDA)
   add_module(native module_entry.cpp solverbench_shared CUDA::cudart_static)
   add_adapters(solverbench_native "${native_adapters}")

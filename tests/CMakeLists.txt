@@ -75,3 +75,7 @@ target_link_libraries(fuzz-inputs PRIVATE solverbench_generators solverbench_rep
 target_link_libraries(fuzz-reports PRIVATE solverbench_reports)
 
 add_subdirectory(../examples/calls calls)
+if(SOLVERBENCH_HAS_CUDA)
+  add_subdirectory(../examples/trace trace-examples)
+endif()
+add_subdirectory(trace)

@@ -37,7 +37,8 @@ Record check_answer(const CheckOptions& options, const Sources& sources) {
     notes.push_back({Note::duplicates_summed, static_cast<double>(system.duplicates)});
   std::ranges::move(notes_text(notes, key), std::back_inserter(system.notes));
   return {.type = key.type,
-          .result = {verdict},
+          .shape = key.shape,
+          .result = {verdict, answer.problem.traits},
           .reason = reason_text(verdict, key),
           .notes = system.notes};
 }

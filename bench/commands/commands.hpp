@@ -57,9 +57,16 @@ struct CheckOptions {
 };
 ExitStatus check_command(const CheckOptions& options);
 struct Sources;
-/// Only the record's type, verdict, reason and notes are set.
+/// Only the record's type, shape, verdict, traits, reason and notes are set.
 Record check_answer(const CheckOptions& options, const Sources& sources);
 std::string check_json(const Record& checked);
+
+struct TraceOptions {
+  std::string out, save;
+  std::vector<std::string> program;  ///< With its arguments.
+};
+ExitStatus trace_command(const TraceOptions& given, const Catalog& catalog,
+                         const Invocation& invocation);
 
 ExitStatus solvers_command(const Catalog& catalog);
 

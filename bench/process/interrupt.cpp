@@ -1,6 +1,8 @@
 #include "bench/process/interrupt.hpp"
 
 #include <sys/eventfd.h>
+#include <sys/prctl.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
@@ -26,6 +28,14 @@ void defer_interrupts() {
   std::signal(SIGTERM, on_signal);
   // Under nohup a closed terminal must not stop the run.
   if (std::signal(SIGHUP, on_signal) == SIG_IGN) std::signal(SIGHUP, SIG_IGN);
+}
+
+void end_with_parent() {
+  const char* parent = std::getenv("SOLVERBENCH_PARENT");
+  if (parent == nullptr) return;
+  checked(prctl(PR_SET_PDEATHSIG, SIGTERM), "prctl");
+  if (std::to_string(getppid()) != parent) std::raise(SIGTERM);
+  unsetenv("SOLVERBENCH_PARENT");
 }
 
 int interrupt_descriptor() { return event; }

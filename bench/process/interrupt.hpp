@@ -8,6 +8,9 @@ struct Interrupted {};
 
 void defer_interrupts();
 
+/// If SOLVERBENCH_PARENT has a process number, as from Python, this one ends when that one does.
+void end_with_parent();
+
 /// Readable once one has arrived.
 int interrupt_descriptor();
 

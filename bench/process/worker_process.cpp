@@ -34,6 +34,8 @@ std::vector<std::string> worker_environment(const Settings& settings) {
   return variables;
 }
 
+}  // namespace
+
 std::vector<char*> null_terminated(std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
   std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
@@ -41,12 +43,9 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
 }
 
 std::string death_text(int status) {
-  if (!WIFSIGNALED(status)) return fmt::format("the worker exited with {}", WEXITSTATUS(status));
-  return fmt::format("the worker died of signal {} ({})", WTERMSIG(status),
-                     strsignal(WTERMSIG(status)));
+  if (!WIFSIGNALED(status)) return fmt::format("exited with {}", WEXITSTATUS(status));
+  return fmt::format("died of signal {} ({})", WTERMSIG(status), strsignal(WTERMSIG(status)));
 }
-
-}  // namespace
 
 WorkerProcess::WorkerProcess(const Settings& settings) {
   // Another thread's fork would keep the worker's end open, and so hide the worker's death.
@@ -97,7 +96,7 @@ Reply WorkerProcess::receive(double seconds) {
     is_idle_ = !std::holds_alternative<StepDone>(*reply);
     return std::move(*reply);
   }
-  throw CaseStopped(Status::crash, death_text(kill_and_wait()));
+  throw CaseStopped(Status::crash, "the worker " + death_text(kill_and_wait()));
 }
 
 int WorkerProcess::kill_and_wait() {

@@ -7,6 +7,12 @@
 
 namespace solverbench {
 
+/// As `exec` takes them.
+std::vector<char*> null_terminated(std::vector<std::string>& words);
+
+/// Such as "exited with 3", for a wait status.
+std::string death_text(int status);
+
 class WorkerProcess {
  public:
   /// Starts a program anew, since neither OpenMP nor CUDA survives a bare fork.

@@ -156,6 +156,11 @@ void Runner::run_cases(ReportWriter& writer) {
   for (auto& lane : std::array{start(Processor::gpu), start(Processor::cpu)}) lane.get();
 }
 
+void Runner::run_quietly() {
+  for (std::size_t k = 0; k < plan_.size(); ++k)
+    report_.cases[k] = run(supervisor_, plan_[k], true);
+}
+
 void Runner::try_hard_cases() {
   mark_failed_solvers(report_.cases);
   std::unordered_set<std::string> tried;

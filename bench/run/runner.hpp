@@ -22,6 +22,8 @@ class Runner {
 
   /// Runs what the report lacks, and saves each record as it comes.
   void run_cases(ReportWriter& writer);
+  /// Runs the whole plan, and neither saves nor prints anything.
+  void run_quietly();
   /// Tries each plug-in that has been timed on hard matrices of the same shape. Its first failure
   /// joins the report.
   void try_hard_cases();

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
-#include "kernels/systems/pivots.cuh"
+#include "kernels/number.cuh"
+#include "kernels/systems/job.hpp"
+#include "kernels/systems/pivots.hpp"
 
 namespace solverbench::kernels {
 

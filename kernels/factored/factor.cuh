@@ -2,7 +2,9 @@
 #pragma once
 
 #include "kernels/factored/seal.cuh"
-#include "kernels/systems/pivots.cuh"
+#include "kernels/number.cuh"
+#include "kernels/systems/job.hpp"
+#include "kernels/systems/pivots.hpp"
 
 namespace solverbench::kernels {
 

@@ -2,7 +2,9 @@
 // systems that it leaves.
 #include <algorithm>
 
-#include "kernels/systems/pivots.cuh"
+#include "kernels/number.cuh"
+#include "kernels/systems/job.hpp"
+#include "kernels/systems/pivots.hpp"
 
 namespace solverbench::kernels {
 namespace {

@@ -3,6 +3,7 @@
 
 #include <solverbench/kernels.h>
 
+#include "kernels/systems/arguments.hpp"
 #include "kernels/systems/pending.cuh"
 
 namespace solverbench::kernels {
@@ -26,10 +27,8 @@ struct Job {
     return rest;
   }
 
-  bool is_periodic() const { return (systems.options & SOLVERBENCH_WITH_CORNERS) != 0; }
-  bool is_narrow() const {
-    return systems.lower == systems.upper && (systems.lower == 1 || systems.lower == 2);
-  }
+  bool is_periodic() const { return kernels::is_periodic(systems); }
+  bool is_narrow() const { return kernels::is_narrow(systems); }
   Index count() const { return systems.inner * systems.outer; }
 
   /// The caller aligns the workspace only to an element, so this may cost that many bytes.
@@ -40,12 +39,6 @@ struct Job {
     return reinterpret_cast<T*>(static_cast<char*>(workspace) + skip);
   }
 };
-
-/// Where a system begins, in elements.
-__device__ inline Index start_of(Index system, Index inner, const solverbench_strides& strides) {
-  const Index outer = system / inner;
-  return (system - outer * inner) * strides.inner + outer * strides.outer;
-}
 
 // Each returns the bytes of workspace that it uses.
 Index solve(const Job& job);

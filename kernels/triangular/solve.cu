@@ -1,7 +1,7 @@
 // New values, and solves.
 #include <algorithm>
 
-#include "kernels/systems/overlap.hpp"
+#include "kernels/systems/arguments.hpp"
 #include "kernels/triangular/sweep.cuh"
 
 namespace solverbench::kernels {
@@ -130,14 +130,16 @@ int solverbench_triangle_solve(const solverbench_analysis* analysis, const void*
     if (columns == 0) return;
     with_type(analysis->triangle.type, [&](auto value) {
       using T = decltype(value);
-      for (const void* array :
-           {b, static_cast<const void*>(x), static_cast<const void*>(workspace)})
-        require_aligned(array, sizeof(T),
-                        "b, x, workspace: one is null, or not aligned to the size of an element");
+      require_aligned(workspace, sizeof(T),
+                      "workspace: it is null, or not aligned to the size of an element");
       const Schedule& in = analysis->schedule;
-      require_separate_unknowns(
-          {.n = in.n, .inner = columns, .outer = 1, .b = b, .x = x, .vectors = {1, stride}},
-          sizeof(T));
+      require_vectors({.type = analysis->triangle.type,
+                       .n = in.n,
+                       .inner = columns,
+                       .outer = 1,
+                       .b = b,
+                       .x = x,
+                       .vectors = {1, stride}});
       const auto method = columns == 1                 ? solve<T, 1, true>
                           : groups_pay<T>(in, columns) ? solve<T, columns_in_group<T>>
                                                        : solve<T, 1>;

@@ -7,7 +7,9 @@
 // register is ever chosen by an index.
 #pragma once
 
-#include "kernels/systems/pivots.cuh"
+#include "kernels/number.cuh"
+#include "kernels/systems/job.hpp"
+#include "kernels/systems/pivots.hpp"
 
 namespace solverbench::kernels {
 

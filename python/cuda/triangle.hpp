@@ -4,7 +4,7 @@
 #include <limits>
 #include <memory>
 
-#include "python/cuda/arrays.hpp"
+#include "python/cuda/device.hpp"
 
 namespace solverbench::python {
 
@@ -12,21 +12,23 @@ class Triangle {
  public:
   /// The indices have 32 bits.
   Triangle(const Array& values, const Array& columns, const Array& starts, bool lower,
-           bool unit_diagonal, std::uintptr_t stream)
-      : device_(values.device_id()),
+           bool unit_diagonal, bool adjoint, std::uintptr_t stream)
+      : device_(device_of(values, "A")),
         triangle_{.type = type_of(values, "A"),
                   .upper = lower ? 0 : 1,
                   .unit_diagonal = unit_diagonal ? 1 : 0,
+                  .operation = adjoint ? SOLVERBENCH_CONJUGATE_TRANSPOSED : SOLVERBENCH_AS_IT_IS,
                   .n = static_cast<int64_t>(starts.size()) - 1,
                   .entries = static_cast<int64_t>(columns.size()),
                   .row_start = static_cast<const int32_t*>(starts.data()),
                   .column = static_cast<const int32_t*>(columns.data())} {
+    if (device_ < 0) refuse("A", "it is not on a GPU");
     const OnDevice on_device(device_);
     const nb::gil_scoped_release others_may_run;
     solverbench_analysis* analysis = nullptr;
     const int status = solverbench_triangle_analyze(&triangle_, &analysis, stream_from(stream));
     if (status == cudaErrorInvalidValue) refuse("A", solverbench_error_message(status));
-    check(status);
+    check_status(status);
     analysis_.reset(analysis);
   }
 
@@ -48,9 +50,10 @@ class Triangle {
     const OnDevice on_device(device_);
     cudaStream_t stream = stream_from(stream_handle);
     const nb::gil_scoped_release others_may_run;
-    check(solverbench_triangle_update(analysis_.get(), values.data(), stream));
+    check_status(solverbench_triangle_update(analysis_.get(), values.data(), stream));
     solverbench_triangle_facts facts{.zero_diagonal = -1};
-    if (can_wait_for(stream)) check(solverbench_triangle_inspect(analysis_.get(), &facts, stream));
+    if (can_wait_for(stream))
+      check_status(solverbench_triangle_inspect(analysis_.get(), &facts, stream));
     return facts.zero_diagonal;
   }
 
@@ -62,11 +65,11 @@ class Triangle {
     const OnDevice on_device(device_);
     cudaStream_t stream = stream_from(stream_handle);
     size_t bytes = 0;
-    check(solverbench_triangle_workspace(analysis_.get(), columns, &bytes));
+    check_status(solverbench_triangle_workspace(analysis_.get(), columns, &bytes));
     const Array workspace = allocated(allocate, bytes);
     const nb::gil_scoped_release others_may_run;
-    check(solverbench_triangle_solve(analysis_.get(), b.data(), writable(x), columns, triangle_.n,
-                                     writable(workspace), bytes, stream));
+    check_status(solverbench_triangle_solve(analysis_.get(), b.data(), writable(x), columns,
+                                            triangle_.n, writable(workspace), bytes, stream));
     if (waits) check(cudaStreamSynchronize(stream));
   }
 

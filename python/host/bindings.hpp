@@ -10,6 +10,7 @@ namespace solverbench::python {
 
 namespace nb = nanobind;
 
+void bind_banded(nb::module_& module);
 void bind_check(nb::module_& module);
 void bind_reports(nb::module_& module);
 void bind_worker(nb::module_& module);

@@ -10,6 +10,7 @@ NB_MODULE(_solverbench, module) {
   pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
   module.attr("version") = SOLVERBENCH_VERSION;
   const nb::exception<solverbench::InputError> refusal(module, "InputError", PyExc_ValueError);
+  bind_banded(module);
   bind_check(module);
   bind_reports(module);
   bind_worker(module);

@@ -1,6 +1,8 @@
 // A worker that runs inside the user's interpreter, and calls solvers that are written in Python.
 #include "bench/process/worker.hpp"
 
+#include <nanobind/stl/complex.h>
+
 #include <cfenv>
 
 #include "core/errors.hpp"
@@ -35,6 +37,7 @@ nb::dict call_of(const Operands& in) {
   call["csr"] = nb::make_tuple(address_of(in.matrix.values), address_of(in.matrix.column),
                                address_of(in.matrix.row_start));
   call["b"] = address_of(in.b);
+  call["x"] = address_of(in.x);
   call["stream"] = address_of(in.stream);
   call["is_plain"] = in.options.operation == Operation::n && in.options.base == 0;
   nb::dict options;
@@ -44,6 +47,9 @@ nb::dict call_of(const Operands& in) {
   options["unit_diagonal"] = in.options.diagonal == Diagonal::unit;
   options["tolerance"] = tolerance_for(in.type, in.options);
   options["max_iterations"] = in.options.max_iterations;
+  for (const auto& [name, factor] :
+       {std::pair("alpha", in.product.alpha), {"beta", in.product.beta}})
+    options[name] = has_imaginary_part(in.type) ? nb::cast(factor) : nb::cast(factor.real());
   call["options"] = options;
   return call;
 }

@@ -20,6 +20,7 @@ class Call:
     diagonals: list[int]
     csr: tuple[int, int, int]  # The values, the columns and the starts of the rows.
     b: int
+    x: int
     stream: int
     is_plain: bool  # The matrix is taken as it is, with indices from 0.
     options: dict[str, Any]
@@ -36,7 +37,7 @@ def why_unsupported(solver: Description, call: Call) -> str | None:
         return "the solver has no parameter lower, so it takes only lower triangles"
     if call.options["unit_diagonal"] and not solver.takes("unit_diagonal"):
         return "the solver has no parameter unit_diagonal"
-    if call.b % LIBRARIES[solver.arrays].alignment:
+    if (call.b | call.x) % LIBRARIES[solver.arrays].alignment:
         return f"{solver.arrays} cannot view arrays that are aligned only to their elements"
     return None
 
@@ -77,14 +78,25 @@ class Case:
             view(starts, (n + 1,), "int32"),
             n,
         )
-        if self.solver.many_rhs:
-            return [matrix], view(self.call.b, (rhs, n), self.dtype).T
-        return [matrix], view(self.call.b, (n,), self.dtype)
+
+        def vectors(address: int) -> Any:
+            if self.solver.many_rhs:
+                return view(address, (rhs, n), self.dtype).T
+            return view(address, (n,), self.dtype)
+
+        if self.solver.family == "spmv":
+            self.call.options["y"] = vectors(self.call.x)
+        return [matrix], vectors(self.call.b)
 
     def _bound(self, phase: str, *arguments: Any) -> Callable[[], Any]:
+        options = self.call.options
         function = self.solver.target if self.instance is None else getattr(self.instance, phase)
-        wanted = {name: self.call.options[name] for name in self.solver.options_of(phase)}
-        return partial(function, *arguments, **wanted)
+        wanted = {name: options[name] for name in self.solver.options_of(phase)}
+        call = partial(function, *arguments, **wanted)
+        if self.solver.family == "spmv" and phase == "solve" and "y" not in wanted:
+            # The other products do this work too, so it is timed.
+            return lambda: options["alpha"] * call() + options["beta"] * options["y"]
+        return call
 
     def run(self, phase: str) -> None:
         if phase == "solve" and self.factor_is_singular:

@@ -1,6 +1,7 @@
 """`bench check` on arrays."""
 
 import json
+import re
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -8,7 +9,7 @@ import _solverbench
 import numpy as np
 
 from ._bench import flags_for
-from ._host_arrays import entries_of, on_host
+from ._host_arrays import batch_of, entries_of, on_host
 
 
 @dataclass(frozen=True)
@@ -27,49 +28,54 @@ class Verdict:
         return self.status == "pass"
 
 
-def _stacked(diagonals: tuple[Any, ...], b: Any, x: Any) -> tuple[Any, Any]:
-    """The diagonals and b with the shape (arrays, batch, n), and x with (batch, n)."""
-    if b.ndim == 0 or b.size == 0 or x.shape != b.shape:
-        raise ValueError(f"x has the shape {x.shape} and b {b.shape}, but both must be (..., n)")
-    arrays = [on_host(diagonal, "A") for diagonal in diagonals]
-    for array in arrays:
-        if array.shape[-1:] != b.shape[-1:]:
-            raise ValueError(
-                f"A: a diagonal has the shape {array.shape}, but each needs n = {b.shape[-1]} "
-                "elements; put a zero before dl, and one after du"
-            )
+def _check_band(
+    A: Any, b: Any, x: Any, lower: int | None, axis: int, options: dict[str, Any]
+) -> str:
+    stacked, options = batch_of(A, b, lower, axis, options)
+    *batch, n = shape = stacked.shape[1:]
+    if x.ndim != len(shape) or (lines := np.moveaxis(x, axis, -1)).shape != shape:
+        raise ValueError(
+            f"x: its shape is {x.shape}, but the systems have {n} rows in a batch of {tuple(batch)}"
+        )
     # The solver's precision is that of x.
-    dtype = np.result_type(
-        x, *(np.zeros(0, "F" if np.iscomplexobj(a) else "f") for a in [*arrays, b])
+    dtype = np.result_type(x, np.complex64 if np.iscomplexobj(stacked) else np.float32)
+    found: str = _solverbench.check(
+        ["--x=x", "--diagonals=A", *flags_for(options)],
+        stacked.reshape(len(stacked), -1, n).astype(dtype, copy=False),
+        None,
+        np.ascontiguousarray(lines.reshape(-1, n), dtype),
     )
-    stacked = np.stack([np.broadcast_to(array, b.shape) for array in [*arrays, b]]).astype(dtype)
-    n = b.shape[-1]
-    return stacked.reshape(len(stacked), -1, n), x.reshape(-1, n).astype(dtype)
+
+    def indexed(number: re.Match[str]) -> str:
+        return f"system {[int(k) for k in np.unravel_index(int(number[1]), batch)]}"
+
+    return re.sub(r"\bsystem (\d+)", indexed, found) if len(batch) > 1 else found
 
 
-def check(A: Any, b: Any, x: Any, **options: Any) -> Verdict:
+def check(
+    A: Any, b: Any, x: Any, axis: int = -1, lower: int | None = None, **options: Any
+) -> Verdict:
     """Judge x as a solution of A·x = b, in the precision of x.
 
-    A is a sparse or dense matrix, or a tuple of diagonals from the lowest up, whose systems lie
-    along the last axis. `options` are the flags of `bench check`, such as `periodic=True`,
-    `bands=(2, 3)`, `fill="lower"` or `tolerance=1e-8`.
+    A is a sparse or dense matrix, or a tuple of diagonals from the lowest up. These and b may be
+    whatever `solve_banded` takes with that `axis` and `lower`, which by default is half of them.
+    `options` are the flags of `bench check`, such as `periodic=True`, `fill="lower"` or
+    `tolerance=1e-8`.
     """
-    b, x = on_host(b, "b"), on_host(x, "x")
+    x = on_host(x, "x")
     if isinstance(A, tuple):
-        (matrix, x), b = _stacked(A, b, x), None
-        batch, n = x.shape
-        options = {"diagonals": "A", "layout": "strided", "n": n, "batch": batch} | options
-    elif entries := entries_of(A, "A"):
-        matrix = (*A.shape, *entries)
+        text = _check_band(A, b, x, lower, axis, options)
     else:
-        matrix = on_host(A, "A")
-    found = json.loads(_solverbench.check(["--x=x", *flags_for(options)], matrix, b, x))
+        entries = entries_of(A, "A")
+        matrix = (*A.shape, *entries) if entries else on_host(A, "A")
+        text = _solverbench.check(["--x=x", *flags_for(options)], matrix, on_host(b, "b"), x)
+    found = json.loads(text)
     return Verdict(**{field.name: found[field.name] for field in fields(Verdict)})
 
 
-def assert_solves(A: Any, b: Any, x: Any, **options: Any) -> None:
+def assert_solves(A: Any, b: Any, x: Any, axis: int = -1, **options: Any) -> None:
     """Raise AssertionError, with the cause, unless `check` gives a pass."""
     __tracebackhide__ = True
-    verdict = check(A, b, x, **options)
+    verdict = check(A, b, x, axis, **options)
     if not verdict:
         raise AssertionError("\n".join([f"{verdict.status}: {verdict.reason}", *verdict.notes]))

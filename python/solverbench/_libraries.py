@@ -1,45 +1,68 @@
-"""What the kernels need of each library of GPU arrays."""
+"""What the solves need of each library of arrays."""
 
+import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from typing import Any
 
+import _solverbench
+import numpy as np
 
-class CuPy:
+from ._errors import NotBuiltError
+
+TYPE_NAMES = ("float32", "float64", "complex64", "complex128")
+
+
+@cache
+def gpu_kernels() -> Any:
+    try:
+        return import_module("_solverbench_cuda")
+    except ModuleNotFoundError as error:
+        raise NotBuiltError(
+            "solverbench was installed without the GPU's kernels. Install its wheel, or put the "
+            "CUDA Toolkit's nvcc on the PATH and build it again."
+        ) from error
+
+
+class NumPy:
     """Also the default for each step that another library does the same way."""
 
     keeps_its_stream = False
 
-    def __init__(self) -> None:
-        self.module: Any = import_module("cupy")
-        self.array_type = self.module.ndarray
+    def __init__(self, module: Any = np) -> None:
+        self.module = module
+        self.array_type = getattr(module, "Tensor", None) or module.ndarray
+        self.types = [np.dtype(name) for name in TYPE_NAMES]
+
+    def converted(self, value: Any, dtype: Any, like: Any) -> Any:
+        """A number or an array as this library's, on the device of `like` unless it has one."""
+        return self.module.asarray(value, dtype)
 
     def capsule(self, array: Any) -> Any:
-        return (array if self.is_plain(array) else array.copy()).__dlpack__(stream=-1)
+        return array if self.is_plain(array) else array.copy()
 
     def is_plain(self, array: Any) -> bool:
-        """Whether a capsule is the array itself, not a copy. CuPy garbles a negative stride."""
-        return bool(min(array.strides, default=0) >= 0)
+        """Whether a capsule is the array itself, and not a copy."""
+        size = array.itemsize
+        is_packed = array.flags.c_contiguous or not any(step % size for step in array.strides)
+        return bool(is_packed and array.flags.aligned)
 
-    def on_device_of(self, array: Any) -> AbstractContextManager[Any]:
-        """CuPy allocates on the current GPU, and its current stream is that GPU's."""
-        device: AbstractContextManager[Any] = array.device
-        return device
+    def device_call(self, like: Any) -> tuple[Any, ...]:
+        """The module for that array's device, and the last arguments of its solve."""
+        return (_solverbench,)
 
-    def mark_written(self, array: Any) -> None:
-        pass
+    def on_device_of(self, *arrays: Any) -> AbstractContextManager[Any]:
+        return nullcontext()
 
-    def needs_recording(self, arrays: Sequence[Any]) -> bool:
+    def records(self, arrays: Sequence[Any]) -> bool:
         """Whether the library must see the operation, which a write through a pointer hides."""
         return False
 
-    def stream(self, like: Any) -> int:
-        return int(self.module.cuda.get_current_stream().ptr)
-
-    def workspace(self, like: Any, count: int) -> Any:
-        return self.capsule(self.module.empty(count, "uint8"))
+    def prepare_to_write(self, array: Any) -> None:
+        if not array.flags.writeable:
+            raise ValueError("out: it is read-only")
 
     def contiguous(self, array: Any) -> Any:
         return self.module.ascontiguousarray(array)
@@ -47,118 +70,65 @@ class CuPy:
     def contiguous_copy(self, array: Any) -> Any:
         return array.copy(order="C")
 
-    def as_int32(self, array: Any) -> Any:
-        return array.astype("int32")
+    def arange(self, count: int, like: Any) -> Any:
+        return self.module.arange(count)
 
     def csr_parts(self, matrix: Any) -> tuple[Any, Any, Any] | None:
         is_csr = getattr(matrix, "format", None) == "csr"
         return (matrix.data, matrix.indices, matrix.indptr) if is_csr else None
 
 
-class Torch(CuPy):
-    def __init__(self) -> None:
-        self.module = import_module("torch")
-        self.array_type = self.module.Tensor
-        self.to_capsule = import_module("torch.utils.dlpack").to_dlpack
-
+class CuPy(NumPy):
     def capsule(self, array: Any) -> Any:
-        return self.to_capsule(
-            array if self.is_plain(array) else array.resolve_conj().resolve_neg()
-        )
+        return super().capsule(array).__dlpack__(stream=-1)
 
     def is_plain(self, array: Any) -> bool:
-        return not (array.is_conj() or array.is_neg())
+        return bool(min(array.strides, default=0) >= 0)  # CuPy garbles a negative stride.
 
-    def on_device_of(self, array: Any) -> AbstractContextManager[Any]:
-        return nullcontext()
+    def device_call(self, like: Any) -> tuple[Any, ...]:
+        return gpu_kernels(), self.stream(like), partial(self.workspace, like)
 
-    def mark_written(self, array: Any) -> None:
-        self.module.autograd.graph.increment_version(array)
+    def on_device_of(self, *arrays: Any) -> AbstractContextManager[Any]:
+        """CuPy allocates on the current GPU, and its current stream is that GPU's."""
+        own = [array for array in arrays if isinstance(array, self.array_type)]
+        device: AbstractContextManager[Any] = own[-1].device
+        return device
 
-    def needs_recording(self, arrays: Sequence[Any]) -> bool:
-        torch = self.module
-        forward = torch.autograd.forward_ad
-        tensors = [array for array in arrays if isinstance(array, torch.Tensor)]
-        if forward._current_level >= 0 and any(
-            forward.unpack_dual(tensor).tangent is not None for tensor in tensors
+    def prepare_to_write(self, array: Any) -> None:
+        pass
+
+    def stream(self, like: Any) -> int:
+        return int(self.module.cuda.get_current_stream().ptr)
+
+    def workspace(self, like: Any, count: int) -> Any:
+        return self.capsule(self.module.empty(count, "uint8"))
+
+
+def library_of(arguments: Sequence[Any]) -> Any:
+    """That of the first array that is not NumPy's."""
+    for argument in arguments:
+        if type(argument) is np.ndarray:
+            continue
+        if "torch" in sys.modules and isinstance(argument, sys.modules["torch"].Tensor):
+            from ._torch import TORCH  # In a way that torch.compile can follow.
+
+            return TORCH
+        if "jax" in sys.modules and (
+            isinstance(argument, sys.modules["jax"].Array) or _package_of(argument) == "jax"
         ):
-            raise NotImplementedError("the kernels have no forward-mode derivative")
-        return bool(
-            (torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors))
-            or torch.jit.is_tracing()
-            or torch._C._len_torch_dispatch_stack() > 0
-        )
-
-    def stream(self, like: Any) -> int:
-        # As Triton asks: a Stream object costs as much as a launch. The kernels refuse an array on
-        # the CPU, by its name.
-        return self.module._C._cuda_getCurrentRawStream(like.get_device()) if like.is_cuda else 0
-
-    def workspace(self, like: Any, count: int) -> Any:
-        return self.capsule(like.new_empty(count, dtype=self.module.uint8))
-
-    def contiguous(self, array: Any) -> Any:
-        return array.contiguous()
-
-    def contiguous_copy(self, array: Any) -> Any:
-        return array.clone(memory_format=self.module.contiguous_format)
-
-    def as_int32(self, array: Any) -> Any:
-        return array.int()
-
-    def csr_parts(self, matrix: Any) -> tuple[Any, Any, Any] | None:
-        if matrix.layout != self.module.sparse_csr:
-            return None
-        return matrix.values(), matrix.col_indices(), matrix.crow_indices()
+            return import_module("solverbench.jax").JAX
+        if _package_of(argument) in ("cupy", "cupyx"):
+            return _cupy()
+    return NUMPY
 
 
-class Jax(CuPy):
-    """It shows no stream. So the kernels wait for its arrays, and finish before they return."""
-
-    keeps_its_stream = True
-
-    def __init__(self) -> None:
-        self.module = import_module("jax.numpy")
-        self.array_type = self.module.ndarray
-
-    def capsule(self, array: Any) -> Any:
-        return array.block_until_ready().__dlpack__()
-
-    def on_device_of(self, array: Any) -> AbstractContextManager[Any]:
-        return nullcontext()
-
-    def stream(self, like: Any) -> int:
-        return 0
-
-    def workspace(self, like: Any, count: int) -> Any:
-        return self.capsule(self.module.empty(count, "uint8", device=like.device))
-
-    def contiguous(self, array: Any) -> Any:
-        return array
-
-    def contiguous_copy(self, array: Any) -> Any:
-        return self.module.array(array, copy=True)
-
-    def csr_parts(self, matrix: Any) -> tuple[Any, Any, Any] | None:
-        # CSC has the same attributes.
-        sparse = import_module("jax.experimental.sparse")
-        is_csr = isinstance(matrix, sparse.CSR | sparse.BCSR)
-        return (matrix.data, matrix.indices, matrix.indptr) if is_csr else None
-
-
-def library_for(array: object, argument: str) -> CuPy:
-    kind: Any = type(array)
-    return _library_for(kind, argument)
+def _package_of(argument: Any) -> str:
+    return type(argument).__module__.partition(".")[0]
 
 
 @cache
-def _library_for(kind: type, argument: str) -> CuPy:
-    libraries = {"cupy": CuPy, "cupyx": CuPy, "torch": Torch, "jax": Jax, "jaxlib": Jax}
-    for base in kind.__mro__:
-        if library := libraries.get(base.__module__.partition(".")[0]):
-            if "Tracer" in kind.__name__:
-                raise TypeError(
-                    f"{argument}: the kernels cannot be traced by jax.jit, grad or vmap"
-                )
-            return library()
-    raise TypeError(f"{argument}: it is a {kind.__name__}, not an array of CuPy, PyTorch or JAX")
+def _cupy() -> CuPy:
+    return CuPy(import_module("cupy"))
+
+
+NUMPY = NumPy()

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 Target = TypeVar("Target", bound=Callable[..., Any])
-FAMILIES = ("gtsv", "gpsv", "trsv", "general", "gbsv")
+FAMILIES = ("gtsv", "gpsv", "trsv", "general", "spmv", "gbsv")
 TYPES = {"f32": "float32", "f64": "float64", "c64": "complex64", "c128": "complex128"}
 LIBRARIES = ("numpy", "cupy", "torch", "jax")
 # What a solver is told by keyword, if it has a parameter of that name.
 OPTIONS = ("periodic", "lower", "unit_diagonal", "tolerance", "max_iterations")
+PRODUCT_OPTIONS = ("alpha", "beta", "y")
 
 
 class NotConvergedError(Exception):
@@ -53,7 +54,8 @@ class Description:
 
     def options_of(self, phase: str) -> set[str]:
         function = getattr(self.target, phase) if self.has(phase) else self.target
-        return set(OPTIONS) & set(inspect.signature(function).parameters)
+        known = PRODUCT_OPTIONS if self.family == "spmv" else OPTIONS
+        return set(known) & set(inspect.signature(function).parameters)
 
     def takes(self, option: str) -> bool:
         phases = [phase for phase in ("analyze", "factor") if self.has(phase)]
@@ -68,7 +70,7 @@ def _require_among(argument: str, values: Sequence[object], choices: Sequence[st
 
 def solver(
     *,
-    family: Literal["gtsv", "gpsv", "gbsv", "trsv", "general"],
+    family: Literal["gtsv", "gpsv", "gbsv", "trsv", "general", "spmv"],
     arrays: Literal["numpy", "cupy", "torch", "jax"] = "numpy",
     types: Sequence[str] = tuple(TYPES),
     pivots: bool = False,
@@ -90,7 +92,7 @@ def solver(
     _require_among("types", types, list(TYPES))
     devices = {"numpy": ["cpu"], "cupy": ["gpu"]}.get(arrays, ["gpu", "cpu"])
     _require_among("device", [device or devices[0]], devices)
-    if many_rhs and family not in ("trsv", "general"):
+    if many_rhs and family not in ("trsv", "general", "spmv"):
         raise ValueError("many_rhs: a banded solver is given a matrix for each right-hand side")
     on_gpu = (device or devices[0]) == "gpu"
     blocks = on_gpu and (blocks or arrays == "jax")  # JAX keeps to a stream of its own.

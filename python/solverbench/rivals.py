@@ -79,6 +79,16 @@ def jax_tridiagonal_solve(dl: Any, d: Any, du: Any, b: Any) -> Any:
     return _compiled_by_jax()(dl, d, du, b)
 
 
+@solver(family="gtsv", arrays="jax", device="cpu", pivots=True)
+def jax_tridiagonal_solve_cpu(dl: Any, d: Any, du: Any, b: Any) -> Any:
+    return _compiled_by_jax()(dl, d, du, b)
+
+
+@solver(family="spmv", many_rhs=True)
+def scipy_csr_product(A: Any, b: Any) -> Any:
+    return A @ b
+
+
 @solver(
     family="trsv", arrays="cupy", many_rhs=True, blocks=True, needs=["cupyx.scipy.sparse.linalg"]
 )

@@ -3,6 +3,7 @@
 
 #include "core/description.hpp"
 #include "solvers/available.hpp"
+#include "solvers/native/systems.hpp"
 
 #if SOLVERBENCH_HAS_CUDA
 #include "solvers/native/library.hpp"
@@ -24,30 +25,8 @@ template <class T>
 class Banded final : public GpuSolver {
  public:
   Banded(const Operands& operands, BandedVariant variant) : GpuSolver(operands), variant_(variant) {
-    const auto strides_of = [](const ArrayLayout& layout) {
-      return solverbench_strides{layout.row_stride, layout.column_stride, layout.group_stride};
-    };
-    systems_ = {.type = kernels::type_code<T>(),
-                .lower = to_int(in.band.lower),
-                .upper = to_int(in.band.upper),
-                .options = (variant.pivots ? 0 : SOLVERBENCH_WITHOUT_PIVOTING) |
-                           (in.band.periodic ? SOLVERBENCH_WITH_CORNERS : 0),
-                .n = in.n,
-                .inner = in.layout.group,
-                .outer = in.layout.columns / in.layout.group,
-                .matrix = strides_of(in.diagonal_layout),
-                .b = in.b,
-                .x = in.x,
-                .vectors = strides_of(in.layout),
-                .zero_pivot = allocate<std::int32_t>(in.batch * in.rhs)};
-    std::copy(in.diagonals.begin(), in.diagonals.end(), systems_.diagonals);
-    if (in.rhs > 1) systems_.matrix = {in.diagonal_layout.row_stride, 0, 0};
-    if (in.rhs > 1 && in.batch > 1) {
-      systems_.inner = in.rhs;
-      systems_.outer = in.batch;
-      systems_.matrix.outer = in.diagonal_layout.column_stride;
-      systems_.vectors.outer = in.layout.offset(in.rhs, 0);
-    }
+    if (!variant.pivots) systems_.options |= SOLVERBENCH_WITHOUT_PIVOTING;
+    systems_.zero_pivot = allocate<std::int32_t>(in.batch * in.rhs);
     check_kernel(solverbench_systems_workspace(&systems_, &bytes_));
     workspace(bytes_);
   }
@@ -59,24 +38,14 @@ class Banded final : public GpuSolver {
   }
 
   Outcome outcome() override {
-    const auto flags = download<std::int32_t>(systems_.zero_pivot, in.batch * in.rhs);
-    const Index column =
-        std::find(flags.begin(), flags.end(), SOLVERBENCH_ZERO_PIVOT) - flags.begin();
-    if (column == std::ssize(flags)) {
-      const bool cancelled =
-          std::count(flags.begin(), flags.end(), SOLVERBENCH_CANCELLED_PIVOT) > 0;
-      return {.remark = cancelled ? "it did say that a last pivot cancelled to zero" : ""};
-    }
-    return {
-        .singular_row = 0,
-        .remark = fmt::format("in system {}; the kernel does not say which row", column / in.rhs)};
+    return outcome_of(download<std::int32_t>(systems_.zero_pivot, in.batch * in.rhs), in);
   }
 
  private:
   void call(auto routine) { check_kernel(routine(&systems_, workspace(), bytes_, in.stream)); }
 
   BandedVariant variant_;
-  solverbench_systems systems_{};
+  solverbench_systems systems_ = systems_of(in);
   std::size_t bytes_ = 0;
 };
 #endif

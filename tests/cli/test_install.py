@@ -11,6 +11,10 @@ import pytest
 from conftest import BIN, ROOT
 
 
+# A program can link the sanitized library only with the sanitizers' own flags.
+links_the_library = pytest.mark.unsanitized
+
+
 @pytest.fixture(scope="module")
 def prefix(tmp_path_factory):
     if not (BIN.parent / "cmake_install.cmake").exists():
@@ -41,8 +45,9 @@ def test_a_plugin_builds_on_the_header(prefix, bench):
     assert bench.run("--plugin=t.so", "--filter=c_thomas", "--n=8").status == 0
 
 
+@links_the_library
 def test_another_project_finds_the_kernels(prefix, tmp_path, machine):
-    if not (prefix / "lib").exists() or not shutil.which("nvcc"):
+    if not shutil.which("nvcc"):
         pytest.skip("no CUDA Toolkit")
     subprocess.run(
         ["cmake", "-GNinja", ROOT / "examples/kernels", f"-DCMAKE_PREFIX_PATH={prefix}"],
@@ -57,13 +62,14 @@ def test_another_project_finds_the_kernels(prefix, tmp_path, machine):
         assert re.search("cudaError(InsufficientDriver|NoDevice)", done.stderr), done.stderr
 
 
+@links_the_library
 def test_a_c_program_links_the_shared_library_through_pkg_config(prefix, tmp_path):
-    if not (prefix / "lib").exists() or not shutil.which("pkg-config"):
-        pytest.skip("no CUDA Toolkit, or no pkg-config")
+    if not shutil.which("pkg-config"):
+        pytest.skip("no pkg-config")
     (tmp_path / "refused.c").write_text("""#include <solverbench/kernels.h>
         int main(void) {
           const struct solverbench_systems no_rows = {SOLVERBENCH_DOUBLE, 1, 1};
-          return 40 + solverbench_systems_solve(&no_rows, 0, 0, 0);
+          return 40 + solverbench_systems_solve_on_host(&no_rows);
         }""")
     found = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig", "LD_LIBRARY_PATH": f"{prefix}/lib"}
     environment = os.environ | found
@@ -74,9 +80,10 @@ def test_a_c_program_links_the_shared_library_through_pkg_config(prefix, tmp_pat
     assert subprocess.run([tmp_path / "a.out"], env=environment).returncode == 41
 
 
+@links_the_library
 @pytest.mark.parametrize(("source", "compiler"), [("adi.cpp", "c++"), ("adi.f90", "gfortran")])
 def test_an_adi_example_links_as_it_says_and_is_exact(prefix, tmp_path, machine, source, compiler):
-    if not (prefix / "lib").exists() or not all(
+    if not all(
         map(shutil.which, ("nvcc", "pkg-config", compiler))
     ):
         pytest.skip(f"no CUDA Toolkit, pkg-config or {compiler}")
@@ -98,7 +105,7 @@ def test_an_adi_example_links_as_it_says_and_is_exact(prefix, tmp_path, machine,
 
 
 def fortran_on_the_emulator(prefix, folder, source):
-    if not (prefix / "lib").exists() or not all(map(shutil.which, ("pkg-config", "gfortran"))):
+    if not all(map(shutil.which, ("nvcc", "pkg-config", "gfortran"))):
         pytest.skip("no CUDA Toolkit, pkg-config or gfortran")
     (folder / "prefix").symlink_to(prefix)
     environment = os.environ | {
@@ -115,10 +122,12 @@ def fortran_on_the_emulator(prefix, folder, source):
     return subprocess.check_output(folder / "a.out", env=environment, text=True)
 
 
+@links_the_library
 def test_the_openacc_example_builds_as_it_says_and_is_exact(prefix, tmp_path):
     assert "exact solution" in fortran_on_the_emulator(prefix, tmp_path, None)
 
 
+@links_the_library
 def test_fortran_solves_arrays_along_any_axis_and_names_what_it_refuses(prefix, tmp_path):
     source = """use solverbench_arrays
         complex :: u(3, 4, 5), half(3, 4, 5) = 0.5, zero(3, 4, 5) = 0

@@ -1,12 +1,14 @@
 """The manual's commands run, and its links lead somewhere."""
 
 import re
+import shutil
 import subprocess
 
 import pytest
 from conftest import BIN, ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+pytestmark = pytest.mark.unsanitized
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -35,3 +37,23 @@ def test_the_flags_of_each_finding_select_cases(bench):
     assert len(findings) >= 7
     for flags in findings:
         assert bench.names("--suite=validate", *flags.split())
+
+
+def test_the_commands_for_grids_plan_cases(bench):
+    commands = re.findall(r"`./run (--grid.*?)`", (ROOT / "docs/grid.md").read_text())
+    assert commands
+    for flags in commands:
+        assert bench.names(*flags.split())
+
+
+@pytest.mark.parametrize(("language", "name", "compiler"), [("c", "a.c", "cc"), ("fortran", "a.f90", "gfortran")])
+def test_the_programs_that_call_the_library_run(tmp_path, language, name, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"no {compiler}")
+    page = (ROOT / "docs/kernels.md").read_text()
+    (tmp_path / name).write_text(re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1])
+    include, library = ROOT / "kernels/include", BIN.parent / "lib"
+    modules = [include / f"solverbench/{part}.f90" for part in ("kernels", "arrays") if name != "a.c"]
+    command = [compiler, f"-I{include}", *modules, name, f"-L{library}", f"-Wl,-rpath,{library}", "-lsolverbench"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    assert subprocess.check_output(tmp_path / "a.out") == b"263169\n"

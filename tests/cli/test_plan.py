@@ -13,9 +13,7 @@ def shapes(bench, *flags):
     return [name.split("/", 4)[4] for name in bench.names(LAPACK, *flags)]
 
 
-@pytest.mark.parametrize(
-    "pattern", ["(.*)*X", "(.*.*.*)+X", ".*.*.*.*.*.*.*X", "(|){50}X", "(.|.)*X"]
-)
+@pytest.mark.parametrize("pattern", ["(.*)*", "(.*.*.*)+", ".*.*.*.*.*.*.*", "(|){50}", "(.|.)*"])
 @pytest.mark.unsanitized
 def test_a_filter_that_would_take_minutes_is_refused(bench, pattern):
     assert bench("--list", f"--filter={pattern}[XYZ]").refused("--filter", "too long to match")

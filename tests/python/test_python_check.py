@@ -1,12 +1,15 @@
 """`solverbench.check`, `assert_solves` and `run`, and the manual's examples."""
 
 import multiprocessing
+import os
 import re
 import subprocess
 import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, wait_for
 
 np = pytest.importorskip("numpy")
 sparse = pytest.importorskip("scipy.sparse")
@@ -54,8 +57,8 @@ def test_bad_arrays_are_named():
     (dl, d, du), A, _, b = system("float64")
     with pytest.raises(sb.InputError, match="^x: "):
         sb.check(A, b, b[1:])
-    with pytest.raises(ValueError, match="A: .* put a zero before dl"):
-        sb.check((dl[1:], d, du[:-1]), b, b)
+    with pytest.raises(ValueError, match="^dl: its shape"):
+        sb.check((dl[2:], d, du), b, b)
     with pytest.raises(TypeError, match="x: the type float16"):
         sb.check(A, b, b.astype("float16"))
 
@@ -97,7 +100,7 @@ def test_a_forked_child_can_check_after_its_parent():
     assert child.exitcode == 0
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/python-solvers.md"])
 @pytest.mark.parametrize("on_gpu", [False, True])
 def test_the_manual_runs(page, on_gpu, tmp_path, request):
     if on_gpu:
@@ -110,7 +113,8 @@ def test_the_manual_runs(page, on_gpu, tmp_path, request):
         name = re.match(r"# (\w+\.py)\n", block)
         script = tmp_path / (name[1] if name else "example.py")
         script.write_text(block)
-        if bool(re.search("import (cupy|torch)", block)) == on_gpu:
+        needed = re.findall("import (cupy|torch|jax)", block)
+        if bool(re.search("cupy|cuda", block)) == on_gpu and all(map(find_spec, needed)):
             subprocess.run([sys.executable, script], cwd=tmp_path, check=True)
 
 
@@ -121,3 +125,55 @@ def test_diagonals_are_taken_whatever_their_shape(shape):
     for diagonals in ((zero, two, zero), (zero, zero, two, zero, zero)):
         verdict = sb.check(diagonals, 2 * x, x)
         assert (verdict.status, verdict.notes) == ("pass", [])
+
+
+SCRIPT = """
+import numpy as np, solverbench as sb
+print("the script began")
+scale = 1.0
+
+def mine(dl, d, du, b):
+    return scale * sb.solve_tridiagonal(dl, d, du, b)
+
+@sb.solver(family="gtsv", pivots=True)
+class Wrong:
+    def solve(self, dl, d, du, b):
+        return b / d
+
+b = np.random.default_rng(1).random((40, 6))
+run = sb.run(plugin=[mine, Wrong], diagonals=(-1, 4, -2), b=b, axis=0, filter="/(mine|wrong)/")
+assert [(r["solver"], r["status"], r["n"]) for r in run.records] == [
+    ("mine", "pass", 40), ("wrong", "fail", 40)
+], run
+assert {advice["solver"] for advice in run.advice} == {"mine"}
+assert "the best is mine" in run._repr_html_() and "solverbench-" not in str(run)
+assert run.plot()._repr_png_().startswith(b"\\x89PNG")
+"""
+
+
+def test_a_script_without_a_guard_ranks_its_own_functions_and_runs_once(tmp_path):
+    pytest.importorskip("cloudpickle")
+    (tmp_path / "script.py").write_text(SCRIPT)
+    done = subprocess.run(
+        [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout) == (0, "the script began\n"), done.stderr
+
+
+def test_no_process_outlives_a_killed_interpreter(tmp_path):
+    pytest.importorskip("cloudpickle")
+    script = """import os, pathlib, time, solverbench as sb
+def hangs(dl, d, du, b):
+    pathlib.Path(f"{os.getpid()}.pid").touch()
+    time.sleep(100)
+sb.run(plugin=hangs, filter="hangs", n=8)"""
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, env=environment) as process:
+        (mark,) = wait_for(lambda: list(tmp_path.glob("*.pid")))
+        process.kill()
+    wait_for(lambda: not Path("/proc", mark.stem).exists(), 20)
+
+
+def test_a_solver_in_python_takes_a_product():
+    flags = {"plugin": "solverbench.rivals", "filter": "scipy_csr_product", "n": 50, "rhs": [1, 3]}
+    assert {r["status"] for r in sb.run(**flags).records if not r["options"]} == {"pass"}

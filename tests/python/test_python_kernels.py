@@ -1,4 +1,4 @@
-"""The kernels on users' arrays. They need a GPU, and the package as pip installs it."""
+"""What only a GPU's arrays can show: streams, graphs, and the sparse triangle."""
 
 import threading
 from importlib import import_module
@@ -8,6 +8,8 @@ import pytest
 np = pytest.importorskip("numpy")
 sparse = pytest.importorskip("scipy.sparse")
 sb = pytest.importorskip("solverbench")
+libraries = pytest.importorskip("libraries")
+drawn, on_host = libraries.drawn, libraries.on_host
 
 
 @pytest.fixture
@@ -32,18 +34,6 @@ def on_gpu(request, kernels):
     )
 
 
-def on_host(array):
-    return array.cpu().numpy() if hasattr(array, "cpu") else np.asarray(array.tolist())
-
-
-def drawn(count, shape, dtype="float64", dominant=None):
-    parts = np.random.default_rng(1).uniform(-1, 1, (2, count, *shape))
-    arrays = (parts[0] + 1j * parts[1] if dtype.startswith("c") else parts[0]).astype(dtype)
-    if dominant is not None:
-        arrays[dominant] += 2 * count
-    return list(arrays)
-
-
 def residual(diagonals, lower, x, b, axis, periodic):
     x, b = (np.moveaxis(array, axis, -1) for array in (x, b))
     rows = np.arange(x.shape[-1])
@@ -56,23 +46,6 @@ def residual(diagonals, lower, x, b, axis, periodic):
     return np.abs(b).max()
 
 
-@pytest.mark.parametrize("axis", [0, 1, -1])
-@pytest.mark.parametrize(
-    ("lower", "count", "periodic"), [(1, 3, True), (2, 5, False), (3, 8, False)]
-)
-def test_any_axis_with_any_broadcast(on_gpu, axis, lower, count, periodic):
-    shape = (9, 14, 11)
-    for dtype, limit in (("float32", 1e-5), ("complex128", 1e-14)):
-        (b,) = drawn(1, shape, dtype)
-        for own in (shape, (shape[axis],), (9, 1, 11), (14, 11)):
-            diagonals = drawn(count, own, dtype, dominant=lower)
-            given = on_gpu(b)
-            x = sb.solve_banded([*map(on_gpu, diagonals)], given, lower, axis, periodic=periodic)
-            assert type(x) is type(given) and x.dtype == given.dtype
-            assert residual(diagonals, lower, on_host(x), b, axis, periodic) < limit
-            assert (on_host(given) == b).all()
-
-
 def test_views_and_mixed_diagonals(on_gpu):
     (b,) = drawn(1, (6, 7, 8, 9))
     dl, d, du = drawn(3, (5, 3, 6, 7), dominant=1)
@@ -83,7 +56,7 @@ def test_views_and_mixed_diagonals(on_gpu):
         assert residual([line, d, du], 1, on_host(x), b[view], axis, False) < 1e-14
 
 
-def test_it_pivots_by_default_and_reports_a_singular_system(on_gpu):
+def test_without_pivoting_a_zero_pivot_is_reported(on_gpu):
     ones, zeros, b = (on_gpu(np.full((3, 8), value)) for value in (1.0, 0.0, 2.0))
     x = sb.solve_tridiagonal(ones, zeros, ones, b)
     assert residual([np.ones(8), np.zeros(8), np.ones(8)], 1, on_host(x), on_host(b), 1, False) == 0
@@ -91,32 +64,6 @@ def test_it_pivots_by_default_and_reports_a_singular_system(on_gpu):
         sb.solve_tridiagonal(ones, zeros, ones, b, pivot=False)
     x = sb.solve_tridiagonal(zeros, zeros, zeros, b, check=False)
     assert not np.isfinite(on_host(x)).any()
-
-
-def test_a_wrong_argument_is_named(on_gpu):
-    a = on_gpu(np.ones((3, 8)))
-    for error, words, arguments in [
-        (ValueError, r"^dl: its shape \(3, 7\)", (a[:, 1:], a, a, a)),
-        (TypeError, "^du: its type is float32", (a, a, on_gpu(np.ones(8, "float32")), a)),
-        (TypeError, "^b: its type is not", (a, a, a, on_gpu(np.ones((3, 8), "int32")))),
-        (TypeError, "^d: it is a ndarray", (a, np.ones(8), a, a)),
-        (ValueError, "^axis: 2", (a, a, a, a, 2)),
-    ]:
-        with pytest.raises(error, match=words):
-            sb.solve_tridiagonal(*arguments)
-
-
-def test_what_needs_no_gpu_is_refused_without_one():
-    a = np.ones(8)
-    with pytest.raises(TypeError, match="^b: it is a ndarray, not an array of CuPy"):
-        sb.solve_tridiagonal(a, a, a, a)
-    for words, arguments in [
-        ("^lower", ([a] * 3, a, 3)),
-        ("^diagonals", ([a] * 40, a, 1)),
-        ("^periodic", ([a] * 4, a, 1, -1, True, True)),
-    ]:
-        with pytest.raises(ValueError, match=words):
-            sb.solve_banded(*arguments)
 
 
 def test_in_place_inside_a_halo_and_on_the_current_stream(torch):
@@ -133,23 +80,8 @@ def test_in_place_inside_a_halo_and_on_the_current_stream(torch):
     assert residual(diagonals, 1, found[interior], given[interior], 1, False) < 1e-14
     found[interior] = given[interior]
     assert (found == given).all()
-    with pytest.raises(ValueError, match="^d: it is not on a GPU"):
+    with pytest.raises(ValueError, match="not on the same device as b"):
         sb.solve_tridiagonal(dl, d.cpu(), du, inside, axis=1)
-
-
-@pytest.mark.parametrize("dtype", ["float64", "complex128"])
-@pytest.mark.parametrize(
-    ("lower", "count", "periodic"), [(1, 3, False), (1, 3, True), (2, 5, True), (1, 5, False)]
-)
-def test_gradients(torch, dtype, lower, count, periodic):
-    for own, axis in (((5, 2), 0), ((5,), 0), ((2,), 1)):
-        arrays = [*drawn(1, (5, 2), dtype), *drawn(count, own, dtype, dominant=lower)]
-        inputs = [torch.tensor(array, device="cuda", requires_grad=True) for array in arrays]
-
-        def solve(b, *diagonals, axis=axis):
-            return sb.solve_banded(diagonals, b, lower, axis, periodic=periodic)
-
-        assert torch.autograd.gradcheck(solve, inputs)
 
 
 def test_compiled_and_in_a_graph(torch):
@@ -197,53 +129,6 @@ def test_a_triangle_is_solved_and_updated(on_gpu, lower):
         triangle.solve(on_gpu(b))
 
 
-def torch_system(torch, dtype="float64"):
-    return [torch.tensor(a, device="cuda") for a in drawn(4, (3, 40), dtype, dominant=1)]
-
-
-def test_writing_to_out_invalidates_an_earlier_gradient(torch):
-    dl, d, du, b = torch_system(torch)
-    weight = torch.ones_like(b, requires_grad=True)
-    loss = (weight * b).sum()
-    sb.solve_tridiagonal(dl, d, du, b, out=b)
-    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
-        loss.backward()
-
-
-def test_a_conjugate_or_negative_view_is_solved_in_place(torch):
-    dl, d, du, b = torch_system(torch, "complex128")
-    for view in (b.clone().conj(), torch._neg_view(b.clone())):
-        expected = sb.solve_tridiagonal(dl, d, du, view)
-        assert sb.solve_tridiagonal(dl, d, du, view, out=view) is view
-        assert torch.allclose(view, expected)
-
-
-def test_a_tangent_is_not_dropped(torch):
-    dl, d, du, b = torch_system(torch)
-    forward = torch.autograd.forward_ad
-    with forward.dual_level(), pytest.raises(NotImplementedError, match="forward-mode"):
-        sb.solve_tridiagonal(dl, d, du, forward.make_dual(b, b))
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_a_trace_replays_the_solve(torch):
-    dl, d, du, b = torch_system(torch)
-
-    def solve(side):
-        return sb.solve_tridiagonal(dl, d, du, side)
-
-    make_fx = import_module("torch.fx.experimental.proxy_tensor").make_fx
-    for traced in (torch.jit.trace(solve, b), make_fx(solve)(b)):
-        assert torch.allclose(traced(3 * b), 3 * solve(b))
-
-
-@pytest.mark.filterwarnings("ignore")
-def test_a_triangle_does_not_detach_a_gradient(torch):
-    triangle = sb.TriangularSolver(torch.eye(4, device="cuda").to_sparse_csr())
-    with pytest.raises(NotImplementedError, match="b: TriangularSolver cannot be differentiated"):
-        triangle.solve(torch.ones(4, device="cuda", requires_grad=True))
-
-
 def test_a_triangle_refuses_the_csc_of_jax(kernels):
     jax_sparse = pytest.importorskip("jax.experimental.sparse")
     with pytest.raises(ValueError, match="CSR format"):
@@ -260,25 +145,6 @@ def test_reversed_and_managed_arrays_of_cupy(kernels):
     assert cupy.allclose(views[3], expected)
     with cupy.cuda.using_allocator(cupy.cuda.malloc_managed):
         assert cupy.allclose(sb.solve_tridiagonal(*map(cupy.asarray, arrays)), expected)
-
-
-def test_an_out_that_overlaps_b_in_part_is_refused(torch):
-    dl, d, du, b = (array[0] for array in torch_system(torch))
-    with pytest.raises(ValueError, match="overlaps b in part"):
-        sb.solve_tridiagonal(dl[1:], d[1:], du[1:], b[1:], out=b[:-1])
-
-
-@pytest.mark.parametrize("dtype", ["float32", "float64"])
-def test_a_pressure_equation_needs_no_pinning_but_a_consistent_b(on_gpu, dtype):
-    beside, middle = np.full(300, -1, dtype), np.array([1, *[2] * 298, 1], dtype)
-    matrix = [on_gpu(diagonal) for diagonal in (beside, middle, beside)]
-    b = np.zeros((2, 300), dtype)
-    b[:, 0], b[:, -1] = 1, -1
-    x = on_host(sb.solve_tridiagonal(*matrix, on_gpu(b)))
-    assert np.allclose(np.diff(x), -1, atol=0.01)
-    b[1, -1] = 0
-    with pytest.raises(sb.SingularMatrixError, match="1 of the 2 systems"):
-        sb.solve_tridiagonal(*matrix, on_gpu(b))
 
 
 def test_a_triangle_lets_other_threads_run_while_it_waits(kernels):

@@ -1,4 +1,4 @@
-#include "python/cuda/batch_axes.hpp"
+#include "python/batch_axes.hpp"
 
 #include <gtest/gtest.h>
 

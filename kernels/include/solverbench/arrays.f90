@@ -4,9 +4,10 @@
 !   call solverbench_solve(dl, d, du, b, axis=3, ds=ds, dw=dw)    ! five, from ds up to dw
 !
 ! It solves along one axis of b, the first by default, and leaves x in b. The arrays are contiguous,
-! and on the GPU, as they are inside an OpenACC host_data region. The diagonals have the shape of b,
-! or are vectors that all the systems share. `options` and `stream` are those of kernels.h. An error
-! stops the program with its message, unless `stat` is given; `errmsg` then gets the message.
+! and on the GPU, as they are inside an OpenACC host_data region; with `on_host=.true.` they are in
+! host memory, and the CPU solves. The diagonals have the shape of b, or are vectors that all the
+! systems share. `options` and `stream` are those of kernels.h. An error stops the program with its
+! message, unless `stat` is given; `errmsg` then gets the message.
 module solverbench_arrays
   use solverbench_kernels
   implicit none
@@ -19,7 +20,7 @@ module solverbench_arrays
 
 contains
 
-  subroutine solve_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+  subroutine solve_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
     real(c_float), target, intent(in) :: dl(..), d(..), du(..)
     real(c_float), target, intent(inout) :: b(..)
     real(c_float), target, intent(in), optional :: ds(..), dw(..)
@@ -27,10 +28,11 @@ contains
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    call solve(solverbench_float, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+    logical, intent(in), optional :: on_host
+    call solve(solverbench_float, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
   end subroutine
 
-  subroutine solve_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+  subroutine solve_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
     real(c_double), target, intent(in) :: dl(..), d(..), du(..)
     real(c_double), target, intent(inout) :: b(..)
     real(c_double), target, intent(in), optional :: ds(..), dw(..)
@@ -38,10 +40,11 @@ contains
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    call solve(solverbench_double, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+    logical, intent(in), optional :: on_host
+    call solve(solverbench_double, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
   end subroutine
 
-  subroutine solve_complex_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+  subroutine solve_complex_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
     complex(c_float), target, intent(in) :: dl(..), d(..), du(..)
     complex(c_float), target, intent(inout) :: b(..)
     complex(c_float), target, intent(in), optional :: ds(..), dw(..)
@@ -49,10 +52,11 @@ contains
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    call solve(solverbench_complex_float, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+    logical, intent(in), optional :: on_host
+    call solve(solverbench_complex_float, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
   end subroutine
 
-  subroutine solve_complex_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+  subroutine solve_complex_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
     complex(c_double), target, intent(in) :: dl(..), d(..), du(..)
     complex(c_double), target, intent(inout) :: b(..)
     complex(c_double), target, intent(in), optional :: ds(..), dw(..)
@@ -60,10 +64,11 @@ contains
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
-    call solve(solverbench_complex_double, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+    logical, intent(in), optional :: on_host
+    call solve(solverbench_complex_double, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
   end subroutine
 
-  subroutine solve(type, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg)
+  subroutine solve(type, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
     integer(c_int32_t), intent(in) :: type
     type(*), target, intent(in) :: dl(..), d(..), du(..)
     type(*), target, intent(inout) :: b(..)
@@ -72,11 +77,13 @@ contains
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    logical, intent(in), optional :: on_host
     integer, parameter :: invalid_value = 1
     type(solverbench_systems) :: lines
     integer(c_int64_t) :: cells(rank(b))
     type(c_ptr) :: queue
     integer :: along, taken, status
+    logical :: is_on_host
 
     status = 0
     if (present(stat)) stat = 0
@@ -109,7 +116,13 @@ contains
 
     queue = c_null_ptr
     if (present(stream)) queue = stream
-    status = solverbench_systems_solve_allocating(lines, queue)
+    is_on_host = .false.
+    if (present(on_host)) is_on_host = on_host
+    if (is_on_host) then
+      status = solverbench_systems_solve_on_host(lines)
+    else
+      status = solverbench_systems_solve_allocating(lines, queue)
+    end if
     if (status /= 0) call report(solverbench_message(status))
 
   contains

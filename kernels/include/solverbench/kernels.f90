@@ -58,6 +58,11 @@ module solverbench_kernels
       type(c_ptr), value :: stream
     end function
 
+    integer(c_int) function solverbench_systems_solve_on_host(systems) bind(c)
+      import
+      type(solverbench_systems), intent(in) :: systems
+    end function
+
     integer(c_int) function solverbench_systems_factor(systems, workspace, bytes, stream) bind(c)
       import
       type(solverbench_systems), intent(in) :: systems

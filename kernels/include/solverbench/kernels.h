@@ -1,4 +1,4 @@
-/* Banded and sparse triangular solvers for NVIDIA GPUs, from sm_75 on.
+/* Banded and sparse triangular solvers for NVIDIA GPUs, from sm_75 on, and a banded one for CPUs.
  *
  * Each function returns a cudaError_t, which solverbench_error_message explains, and works on the
  * current device. Arrays are in device memory, aligned to the size of their element. `stream` is a
@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* It rises with each change to this interface. */
-#define SOLVERBENCH_KERNELS_VERSION 3
+#define SOLVERBENCH_KERNELS_VERSION 4
 
 enum solverbench_type {
   SOLVERBENCH_FLOAT,
@@ -84,6 +84,10 @@ int solverbench_systems_solve(const struct solverbench_systems* systems, void* w
 /* The same, with a workspace that it allocates in the stream's order. It does not wait. Each host
  * thread keeps that memory for its next call, until the thread ends. */
 int solverbench_systems_solve_allocating(const struct solverbench_systems* systems, void* stream);
+
+/* The same solve on the CPU's cores, for arrays in host memory. It needs no GPU, allocates what it
+ * needs, and returns when x is there. It pivots where that is needed under every option. */
+int solverbench_systems_solve_on_host(const struct solverbench_systems* systems);
 
 /* For many solves with the same matrix: factor once, and then call solve_factored with the same
  * systems and workspace; only b, x and zero_pivot may differ. The diagonals must stay in place.

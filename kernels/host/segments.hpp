@@ -13,9 +13,10 @@
 #include <atomic>
 #include <vector>
 
-#include "solvers/cpu/simd/layouts.hpp"
+#include "kernels/host/layouts.hpp"
+#include "kernels/host/threads.hpp"
 
-namespace solverbench::simd {
+namespace solverbench::kernels::host {
 
 /// What elimination leaves of a group of segments. An equation has coefficients for the next K
 /// unknowns, then for the separator before the segment, and last its right-hand side.
@@ -74,21 +75,29 @@ class Segments {
 
   Index rows_in_each() const { return period_ - K; }
 
-  /// `for_each_group(body)` calls `body(group, workspace)` for each group, in parallel. Returns
-  /// false, with b unchanged, if the ties do not fade.
-  bool solve(Diagonals<T, K> diagonals, T* b, const auto& for_each_group) {
-    std::atomic<bool> fades = true;
-    for_each_group([&](Index group, T*) {
-      if (fades && !condense(group, diagonals, b)) fades = false;
+  /// Returns false if the ties do not fade, or if the matrix needs pivoting. x may not be b.
+  bool solve(Diagonals<T, K> diagonals, const T* b, T* x) {
+    std::atomic<bool> is_sound = true;
+    const Index groups = count_ / size;
+    share_out(groups, size * block, [&](Index first, Index end) {
+      for (Index group = first; group < end && is_sound; ++group) {
+        if (!condense(group, diagonals, b)) is_sound = false;
+      }
     });
-    if (!fades) return false;
-    solve_kept_rows(diagonals, b);
-    for_each_group([&](Index group, T* workspace) {
-      const Index first = first_row(group * size);
-      solve_contiguous<T, K, false>({workspace, rows_in_each(), {}, nullptr, true}, lanes_,
-                                    advanced(diagonals, first), b + first);
+    if (!is_sound) return false;
+    solve_kept_rows(diagonals, b, x);
+    share_out(groups, size * period_, [&](Index first, Index end) {
+      Scratch<T> scratch;
+      T* const workspace = scratch.with_room_for((period_ + K) * (K + 1) * size);
+      for (Index group = first; group < end && is_sound; ++group) {
+        const Index row = first_row(group * size);
+        std::array<RealOf<T>, size> misses{};
+        if (!solve_group<T, K, false>({workspace, rows_in_each(), {}, nullptr, misses.data(), true},
+                                      lanes_, advanced(diagonals, row), lanes_, b + row, x + row))
+          is_sound = false;
+      }
     });
-    return true;
+    return is_sound && solves_given_rows(diagonals, b, x);
   }
 
  private:
@@ -136,7 +145,7 @@ class Segments {
     }
   }
 
-  void solve_kept_rows(Diagonals<T, K> diagonals, T* b) {
+  void solve_kept_rows(Diagonals<T, K> diagonals, const T* b, T* x) {
     std::fill(kept_.begin(), kept_.end(), KeptRow{});
     for_each_given_row([&](Index place, Index row) {
       const Index end = row < head_ ? head_ : first_row((row - head_) / period_ + 1);
@@ -161,7 +170,24 @@ class Segments {
       for (Index k = 1; k <= upper && row + k < rows; ++k)
         kept_[row].x -= kept_[row].at(k) * kept_[row + k].x;
     }
-    for_each_given_row([&](Index place, Index row) { b[row] = kept_[place].x; });
+    for_each_given_row([&](Index place, Index row) { x[row] = kept_[place].x; });
+  }
+
+  /// No step of their elimination was tested, so their residual is.
+  bool solves_given_rows(Diagonals<T, K> diagonals, const T* b, const T* x) const {
+    RealOf<T> largest = 0;
+    for (const KeptRow& kept : kept_) largest = std::max(largest, magnitude(kept.x));
+    bool solves = true;
+    for_each_given_row([&](Index, Index row) {
+      T residual = b[row];
+      RealOf<T> norm = 0;
+      for (Index k = -std::min<Index>(K, row); k <= K && row + k < first_row(count_); ++k) {
+        residual -= diagonals[K + k][row] * x[row + k];
+        norm += magnitude(diagonals[K + k][row]);
+      }
+      solves = solves && magnitude(residual) <= 16 * unit_roundoff<RealOf<T>> * norm * largest;
+    });
+    return solves;
   }
 
   void add_front(Index segment) {
@@ -183,9 +209,9 @@ class Segments {
   }
 
   Index count_, period_, head_;
-  Group<T> lanes_{size, period_};
+  Group<T> lanes_{size, 1, [&](Index lane) { return lane * period_; }};
   std::vector<Front<T, K>> fronts_ = std::vector<Front<T, K>>(count_ / size);
   std::vector<KeptRow> kept_ = std::vector<KeptRow>(head_ + count_ * 2 * K);
 };
 
-}  // namespace solverbench::simd
+}  // namespace solverbench::kernels::host

@@ -1,13 +1,13 @@
-// Turns contiguous systems into lanes, and back.
+// Turns systems into lanes, and back.
 #pragma once
 
 #include <algorithm>
 #include <cstring>
 #include <utility>
 
-#include "solvers/cpu/simd/lanes.hpp"
+#include "kernels/host/lanes.hpp"
 
-namespace solverbench::simd {
+namespace solverbench::kernels::host {
 
 /// Transposes a square with sides of 16 bytes in registers. `from(k)` and `to(k)` are its rows.
 template <class T>
@@ -37,8 +37,8 @@ template <class T>
   }
 }
 
-/// Contiguous systems that begin `stride` apart. Their lanes fill a cache line, which is enough to
-/// hide the latency of a division. With fewer systems, the last one fills the other lanes too.
+/// Systems whose lanes fill a cache line, which is enough to hide the latency of a division. With
+/// fewer systems, the last one fills the other lanes too.
 template <class T>
 class Group {
  public:
@@ -47,9 +47,13 @@ class Group {
   static constexpr Index block_rows = 128;
   using Block = std::array<T, block_rows * size>;
 
-  Group(Index count, Index stride) {
-    for (Index lane = 0; lane < size; ++lane) starts_[lane] = std::min(lane, count - 1) * stride;
+  Group(Index count, Index row_stride, const auto& start_of_lane) : row_stride_(row_stride) {
+    for (Index lane = 0; lane < size; ++lane)
+      starts_[lane] = start_of_lane(std::min(lane, count - 1));
   }
+
+  Index row_stride() const { return row_stride_; }
+  Index start(Index lane) const { return starts_[lane]; }
 
   /// Row i of the systems goes to `lanes + i·pitch`.
   void gather(const T* systems, Index rows, T* lanes, Index pitch = size) const {
@@ -65,7 +69,8 @@ class Group {
  private:
   /// After short systems comes the next group.
   Index rows_ahead(Index rows) const {
-    return starts_[1] <= block_rows ? size * starts_[1] : std::max(rows, block_rows);
+    const Index apart = starts_[1] - starts_[0];
+    return apart <= block_rows ? size * apart : std::max(rows, block_rows);
   }
 
   void move(auto from_and_to, auto* systems, Index rows, auto* lanes, Index pitch,
@@ -75,7 +80,7 @@ class Group {
       std::array<decltype(systems), side> own{};
       UNROLLED for (int k = 0; k < side; ++k) own[k] = systems + starts_[lane + k];
       Index row = 0;
-      for (; row + side <= rows; row += side) {
+      for (; row_stride_ == 1 && row + side <= rows; row += side) {
         if (row % line<T> == 0) {
           UNROLLED for (int k = 0; k < side; ++k) prefetch(own[k] + row + ahead);
         }
@@ -86,20 +91,21 @@ class Group {
       }
       for (; row < rows; ++row) {
         for (int k = 0; k < side; ++k) {
-          const auto [from, to] = from_and_to(own[k] + row, lanes + row * pitch + lane + k);
+          const auto [from, to] =
+              from_and_to(own[k] + row * row_stride_, lanes + row * pitch + lane + k);
           *to = *from;
         }
       }
     }
   }
 
+  Index row_stride_;
   std::array<Index, size> starts_{};
 };
 
 /// A block of each diagonal as lanes. It lasts until the thread's next call.
 template <int K, class T>
 Diagonals<T, K> gather_block(const Group<T>& group, Diagonals<T, K> diagonals, Index rows) {
-  // Not on the stack, where complex numbers would be zeroed for each block.
   alignas(64) thread_local std::array<typename Group<T>::Block, 2 * K + 1> blocks;
   for (int k = 0; k <= 2 * K; ++k) {
     group.gather(diagonals[k], rows, blocks[k].data());
@@ -108,4 +114,4 @@ Diagonals<T, K> gather_block(const Group<T>& group, Diagonals<T, K> diagonals, I
   return diagonals;
 }
 
-}  // namespace solverbench::simd
+}  // namespace solverbench::kernels::host

@@ -1,8 +1,13 @@
 // When elimination needs pivoting, and what becomes of a singular system.
 #pragma once
 
-#include "kernels/number.cuh"
-#include "kernels/systems/job.hpp"
+#include "kernels/systems/arguments.hpp"
+
+#ifdef __CUDACC__
+#define NOT_UNROLLED _Pragma("unroll 1")
+#else
+#define NOT_UNROLLED
+#endif
 
 namespace solverbench::kernels {
 
@@ -23,12 +28,13 @@ inline constexpr Real half_the_digits = sizeof(Real) == 4 ? 0x1p-12 : 0x1p-26;
 /// its column a step before. If the pivot has cancelled, `weight` gets about the size of that
 /// column in the matrix, and a pivot below its rounding error is raised to that.
 template <class T, class Real>
-__device__ __forceinline__ int settle_last_pivot(T& pivot, Real recent, Index n, Real& weight) {
+PORTABLE int settle_last_pivot(T& pivot, Real recent, Index n, Real& weight) {
   const Real size = magnitude(pivot);
   if (!is_finite(pivot) || size + recent == 0) return SOLVERBENCH_ZERO_PIVOT;
-  if (size > min(recent / least_cancellation, half_the_digits<Real>)) return SOLVERBENCH_SOUND;
+  if (size > std::fmin(recent / least_cancellation, half_the_digits<Real>))
+    return SOLVERBENCH_SOUND;
   // In a matrix such as Poisson's, a column falls as 1/n before it cancels.
-  weight = min(Real{1}, recent * static_cast<Real>(n));
+  weight = std::fmin(Real{1}, recent * static_cast<Real>(n));
   if (size >= weight * unit_roundoff<Real>) return SOLVERBENCH_SOUND;
   pivot = one<T>() * (weight * unit_roundoff<Real>);
   return SOLVERBENCH_CANCELLED_PIVOT;
@@ -41,9 +47,9 @@ struct RowSums {
   RealOf<T> sizes = 0;
 
   template <class Systems>
-  __device__ __forceinline__ RowSums(const Systems& in, Index system, Index row) {
+  PORTABLE RowSums(const Systems& in, Index system, Index row) {
     const Index at = start_of(system, in.inner, in.matrix) + row * in.matrix.row;
-#pragma unroll 1
+    NOT_UNROLLED
     for (int k = 0; k <= in.lower + in.upper; ++k) {
       const Index column = row + k - in.lower;
       if ((column < 0 || column >= in.n) && (in.options & SOLVERBENCH_WITH_CORNERS) == 0) continue;
@@ -59,7 +65,7 @@ struct RowSums {
 /// matrix. One thread calls it, before any x is stored. For a b that is in the range it reads a row
 /// or two.
 template <class T, class Systems, class Real>
-__device__ __forceinline__ bool has_no_solution(const Systems& in, Index system, Real null_term) {
+PORTABLE bool has_no_solution(const Systems& in, Index system, Real null_term) {
   if (!(null_term > 0)) return false;
   // A constant null vector gathers the errors of all rows, and on a regular mesh they are alike.
   const RowSums<T> first(in, system, 0);
@@ -67,7 +73,7 @@ __device__ __forceinline__ bool has_no_solution(const Systems& in, Index system,
   const Real limit =
       static_cast<Real>(8 + (is_constant ? 2 * in.n : 0)) * unit_roundoff<Real> * null_term;
   const T* const b = static_cast<const T*>(in.b) + start_of(system, in.inner, in.vectors);
-#pragma unroll 1
+  NOT_UNROLLED
   for (Index row = 0; row < in.n; ++row) {
     const Real side = magnitude(b[row * in.vectors.row]);
     if (side != 0 && !(side * unit_scale(RowSums<T>(in, system, row).sizes) < limit)) return false;

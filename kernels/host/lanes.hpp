@@ -4,8 +4,9 @@
 #include <array>
 #include <concepts>
 #include <limits>
+#include <memory>
 
-#include "core/value.hpp"
+#include "kernels/systems/pivots.hpp"
 
 /// For a loop over lanes.
 #ifdef __clang__
@@ -16,7 +17,7 @@
 /// For a short loop inside one over lanes, which is vectorised only once this is unrolled.
 #define UNROLLED _Pragma("GCC unroll 8")
 
-namespace solverbench::simd {
+namespace solverbench::kernels::host {
 
 /// From the lowest up, with K on each side of the main one.
 template <class T, int K>
@@ -32,40 +33,37 @@ std::array<const T*, count> advanced(std::array<const T*, count> diagonals, Inde
 template <class T>
 inline constexpr Index line = 64 / sizeof(T);
 
-/// A complex number, laid out like std::complex. That type keeps a loop from being vectorised, and
-/// its products call the library to recover infinities.
-template <std::floating_point Real>
-struct Pair {
-  Real re = 0, im = 0;
-
-  friend Pair operator*(Pair a, Pair b) {
-    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
-  }
-  friend Pair operator-(Pair a, Pair b) { return {a.re - b.re, a.im - b.im}; }
-  void operator*=(Pair other) { *this = *this * other; }
-  void operator-=(Pair other) { re -= other.re, im -= other.im; }
-  void operator+=(Pair other) { re += other.re, im += other.im; }
-};
-
-/// What the solvers compute with, in place of T.
+/// One value for each system of a group.
 template <class T>
-using Number = std::conditional_t<is_complex<T>, Pair<Real<T>>, T>;
+using Lanes = std::array<T, line<T>>;
 
-template <std::floating_point Real>
-Real magnitude(Real value) {
-  return std::abs(value);
-}
-template <class Real>
-Real magnitude(Pair<Real> value) {
-  return std::abs(value.re) + std::abs(value.im);
-}
+/// Room that is not cleared, and that begins on a cache line.
+template <class T>
+class Scratch {
+ public:
+  T* with_room_for(Index count) {
+    if (count > room_) {
+      lines_.reset();
+      lines_ = std::make_unique_for_overwrite<Line[]>(count * sizeof(T) / sizeof(Line) + 1);
+      room_ = count;
+    }
+    return reinterpret_cast<T*>(lines_.get());
+  }
+
+ private:
+  struct alignas(64) Line {
+    std::array<unsigned char, 64> bytes;
+  };
+  std::unique_ptr<Line[]> lines_;
+  Index room_ = 0;
+};
 
 template <std::floating_point Real>
 Real reciprocal(Real value) {
   return 1 / value;
 }
 template <class Real>
-Pair<Real> reciprocal(Pair<Real> value) {
+Complex<Real> reciprocal(Complex<Real> value) {
   const Real scale = 1 / magnitude(value);  // The square of the modulus could overflow.
   const Real re = value.re * scale;
   const Real im = value.im * scale;
@@ -73,14 +71,20 @@ Pair<Real> reciprocal(Pair<Real> value) {
   return {re * factor, -im * factor};
 }
 
+/// 0 for a row that needed no pivoting, and else 1, so that a vector can add them up. `loss` is
+/// what elimination subtracted from the row. A pivot that has cancelled counts too.
 template <class T>
-using Size = decltype(magnitude(T{}));
+[[gnu::always_inline]] inline RealOf<T> miss_of(T diagonal, RealOf<T> loss, T inverse_pivot) {
+  const RealOf<T> size = magnitude(diagonal);
+  const RealOf<T> grew = loss <= most_growth * size ? 0 : 1;
+  return magnitude(inverse_pivot) * size < 1 / half_the_digits<RealOf<T>> ? grew : 1;
+}
 
 /// A tie between two unknowns that is weaker than this changes x by far less than rounding does.
 template <class T>
-inline constexpr Size<T> negligible = std::numeric_limits<Size<T>>::epsilon() / (1 << 17);
+inline constexpr RealOf<T> negligible = std::numeric_limits<RealOf<T>>::epsilon() / (1 << 17);
 
 /// Into L2. The hardware does not foresee jumps between so many arrays.
 inline void prefetch(const void* address) { __builtin_prefetch(address, 0, 2); }
 
-}  // namespace solverbench::simd
+}  // namespace solverbench::kernels::host
