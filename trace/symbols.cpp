@@ -10,7 +10,7 @@
 namespace solverbench::trace {
 namespace {
 
-using Lookup = void* (*)(void*, const char*);
+using Lookup = void* (*)(void*, const char*) noexcept;
 
 Lookup real_dlsym() {
   // A sanitizer's runtime calls it before anything has been initialised.
@@ -29,7 +29,7 @@ void* find_in(const char* file, const char* name) {
   return address;
 }
 
-void* own_wrapper(const char* name) {
+[[gnu::noinline]] void* own_wrapper(const char* name) {
   Dl_info self{};
   return dladdr(reinterpret_cast<void*>(&find_in), &self) != 0 ? find_in(self.dli_fname, name)
                                                                : nullptr;
@@ -71,7 +71,6 @@ extern "C" [[gnu::visibility("default")]] void* dlsym(void* library, const char*
   if (library != RTLD_NEXT && name[0] == 'c' && name[1] == 'u' && name[2] == 's') {
     if (void* const wrapper = own_wrapper(name)) return find_for_program(library, name, wrapper);
   }
-  // This must compile to a jump, since the C library goes by who its caller is. A test sees to
-  // that.
+  // The C library goes by who its caller is, so this must compile to a jump, as a test checks.
   return real_dlsym()(library, name);
 }

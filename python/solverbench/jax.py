@@ -98,7 +98,7 @@ def _solve_on_one_device(platform: str, band: Band, *arrays: Any) -> Any:
     return call(*operands, b, **{name: np.int32(value) for name, value in settings.items()})[0]
 
 
-def _solve_on(platform: str, *arrays: Any, band: Band) -> Any:
+def _solve_sharded(platform: str, band: Band, *arrays: Any) -> Any:
     """Each device solves its own systems, so a batch that is sharded is not gathered."""
     ndim = arrays[-1].ndim
 
@@ -132,6 +132,13 @@ def _solve_on(platform: str, *arrays: Any, band: Band) -> Any:
     return sharded(*arrays)
 
 
+def _lower(platform: str, context: Any, *arrays: Any, band: Band) -> Any:
+    # JAX names no devices where the solve is hidden in another primitive, as in lineax.
+    has_devices = getattr(context.module_context.axis_context, "device_assignment", True)
+    solve = partial(_solve_sharded if has_devices else _solve_on_one_device, platform, band)
+    return mlir.lower_fun(solve, multiple_results=False)(context, *arrays)
+
+
 def _jvp(arrays: Sequence[Any], tangents: Sequence[Any], band: Band) -> tuple[Any, Any]:
     x = _primitive.bind(*arrays, band=band)
     given = [None if type(tangent) is ad.Zero else tangent for tangent in tangents]
@@ -152,13 +159,19 @@ def _type_of_x(*arrays: Any, band: Band) -> Any:
     return arrays[-1].update(weak_type=False)
 
 
+def _give_devices_to_lowering(primitive: Any) -> None:
+    """custom_partitioning needs them, and JAX cannot see it inside a lowering rule."""
+    import_module("jax._src.dispatch").prim_requires_devices_during_lowering.add(primitive)
+
+
+_give_devices_to_lowering(_primitive)
 _primitive.def_impl(jax.jit(_primitive.bind, static_argnames="band"))
 _primitive.def_abstract_eval(_type_of_x)
 ad.primitive_jvps[_primitive] = _jvp
 ad.primitive_transposes[_primitive] = _transpose
 batching.primitive_batchers[_primitive] = _map
 for _platform in PLATFORMS:
-    _lowering = mlir.lower_fun(partial(_solve_on, _platform), multiple_results=False)
+    _lowering = partial(_lower, _platform)
     mlir.register_lowering(_primitive, _lowering, platform=_platform, cacheable=False)
 
 
@@ -176,6 +189,7 @@ def use_for_tridiagonal_solve() -> None:
             return their_rule(context, *arrays, **settings)
         return mlir.lower_fun(solve, multiple_results=False)(context, *arrays)
 
+    _give_devices_to_lowering(theirs)
     for platform in PLATFORMS:
         rule = partial(lower, lowerings[platform][theirs].rule)
         mlir.register_lowering(theirs, rule, platform=platform, cacheable=False)
