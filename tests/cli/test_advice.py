@@ -137,6 +137,8 @@ def test_each_layout_is_answered_and_a_solver_of_the_harness_is_marked(bench):
     for case in report["cases"]:
         time = {"cpu_gtsv_interleaved": 10**5, "cpu_gtsv_strided": 10**6}.get(case["solver"], 10**7)
         case["phases"] = {"solve": {"samples_ns": [time], "clock": "wall"}}
+        if case["library"] == "cpu":
+            case["call"]["example"] = None  # As in the reports of earlier releases.
     (bench.folder / "r.json").write_text(json.dumps(report))
     layouts = advice_in(
         bench("show", "r.json", "--format=json").out, "one_solve", "advice_by_layout"
@@ -144,6 +146,7 @@ def test_each_layout_is_answered_and_a_solver_of_the_harness_is_marked(bench):
     assert {entry["layout"]: entry["solver"] for entry in layouts} == {
         "strided": "cpu_gtsv_strided",
         "interleaved": "cpu_gtsv_interleaved",
+        "middle": "cpu_gtsv_middle",
     }
     text = bench("show", "r.json").out
     assert "the best is cpu_gtsv_interleaved, which exists only inside the harness" in text
@@ -154,7 +157,9 @@ def test_every_solver_has_an_example_or_exists_only_inside_the_harness(bench, no
     calls = {case["solver"]: case["call"] for case in bench.run("--n=4", "--type=f64").cases}
     own = {solver for solver, call in calls.items() if call["example"] is None}
     assert own == {
-        solver for solver in calls if re.match("cpu_|.*_csri(c|lu)02|cusparse.*_jacobi", solver)
+        solver
+        for solver in calls
+        if re.match("cpu_(?!g.sv)|.*_csri(c|lu)02|cusparse.*_jacobi", solver)
     }
     for solver in calls.keys() - own:
         path, _, heading = calls[solver]["example"].partition("#")
@@ -249,7 +254,8 @@ def test_a_pass_on_the_users_matrix_is_evidence_for_that_matrix_alone(show):
     ],
 )
 def test_what_elimination_without_pivoting_promises(bench, write_matrix, rows, is_promised):
-    run = bench.run(f"--matrix={write_matrix('A.mtx', rows)}", "--filter=cpu_gtsv_strided/f64")
+    matrix = f"--matrix={write_matrix('A.mtx', rows)}"
+    run = bench.run(matrix, plugin("c_thomas"), "--filter=c_thomas/f64")
     assert [(c["status"], "lacks_dominance" in c) for c in run.cases] == [("pass", not is_promised)]
 
 

@@ -18,7 +18,7 @@ def test_the_vectorised_solvers_are_right_on_any_number_of_threads(bench, monkey
 @pytest.mark.unsanitized
 def test_the_vectorised_solvers_get_no_caution(bench):
     run = bench.run("--suite=validate", "--filter=/cpu_g", "--n=129", "--strict")
-    assert (run.status, [case["cautions"] for case in run.cases]) == (0, [[]] * 16)
+    assert (run.status, [case["cautions"] for case in run.cases]) == (0, [[]] * 36)
 
 
 @pytest.mark.parametrize("shape", [("--batch=1,2",), ("--batch=35",), ("--rhs=9",)])

@@ -37,7 +37,9 @@ def test_each_axis_is_a_problem_with_the_grid_in_its_name(bench):
     ],
 )
 def test_a_solver_is_transposed_unless_the_array_is_its_layout(bench, flags, direct):
-    run = bench.run(*flags.split(), VALIDATE, "--filter=/cpu_gtsv")
+    run = bench.run(
+        *flags.split(), VALIDATE, plugin("any_band"), "--filter=^gpsv/(lapack_gbsv|any_band)/f64"
+    )
     assert {case["status"] for case in run.cases} == {"pass"}
     assert {(c["options"]["axis"], c["layout"]) for c in run.cases if not c["transposed"]} == direct
 

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from conftest import BIN, ROOT
 
-
 # A program can link the sanitized library only with the sanitizers' own flags.
 links_the_library = pytest.mark.unsanitized
 
@@ -83,9 +82,7 @@ def test_a_c_program_links_the_shared_library_through_pkg_config(prefix, tmp_pat
 @links_the_library
 @pytest.mark.parametrize(("source", "compiler"), [("adi.cpp", "c++"), ("adi.f90", "gfortran")])
 def test_an_adi_example_links_as_it_says_and_is_exact(prefix, tmp_path, machine, source, compiler):
-    if not all(
-        map(shutil.which, ("nvcc", "pkg-config", compiler))
-    ):
+    if not all(map(shutil.which, ("nvcc", "pkg-config", compiler))):
         pytest.skip(f"no CUDA Toolkit, pkg-config or {compiler}")
     # The link line does not quote its paths, and the prefix has a space.
     (tmp_path / "prefix").symlink_to(prefix)

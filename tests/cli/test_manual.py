@@ -46,14 +46,26 @@ def test_the_commands_for_grids_plan_cases(bench):
         assert bench.names(*flags.split())
 
 
-@pytest.mark.parametrize(("language", "name", "compiler"), [("c", "a.c", "cc"), ("fortran", "a.f90", "gfortran")])
+@pytest.mark.parametrize(
+    ("language", "name", "compiler"), [("c", "a.c", "cc"), ("fortran", "a.f90", "gfortran")]
+)
 def test_the_programs_that_call_the_library_run(tmp_path, language, name, compiler):
     if not shutil.which(compiler):
         pytest.skip(f"no {compiler}")
     page = (ROOT / "docs/kernels.md").read_text()
     (tmp_path / name).write_text(re.search(f"```{language}\n(.*?)```", page, re.DOTALL)[1])
     include, library = ROOT / "kernels/include", BIN.parent / "lib"
-    modules = [include / f"solverbench/{part}.f90" for part in ("kernels", "arrays") if name != "a.c"]
-    command = [compiler, f"-I{include}", *modules, name, f"-L{library}", f"-Wl,-rpath,{library}", "-lsolverbench"]
+    modules = [
+        include / f"solverbench/{part}.f90" for part in ("kernels", "arrays") if name != "a.c"
+    ]
+    command = [
+        compiler,
+        f"-I{include}",
+        *modules,
+        name,
+        f"-L{library}",
+        f"-Wl,-rpath,{library}",
+        "-lsolverbench",
+    ]
     subprocess.run(command, cwd=tmp_path, check=True)
     assert subprocess.check_output(tmp_path / "a.out") == b"263169\n"

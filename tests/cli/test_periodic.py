@@ -68,6 +68,11 @@ def test_only_solvers_that_take_corners_are_planned(bench):
     assert all(name.startswith(("native_", "cusparse_sherman_morrison_")) for name in on_gpu)
     assert {"native_gpsv_stable_middle", "cusparse_sherman_morrison_strided"} <= on_gpu
     assert {name: status for name, status in run.statuses().items() if name not in on_gpu} == {
+        **{
+            f"cpu_{family}_{layout}": "pass"
+            for family in ("gtsv", "gpsv")
+            for layout in ("strided", "interleaved", "middle")
+        },
         "lapack_sherman_morrison": "pass",
         "eigen_sparse_lu": "pass",
         "c_thomas": "unsupported",

@@ -13,10 +13,14 @@ def shapes(bench, *flags):
     return [name.split("/", 4)[4] for name in bench.names(LAPACK, *flags)]
 
 
-@pytest.mark.parametrize("pattern", ["(.*)*", "(.*.*.*)+", ".*.*.*.*.*.*.*", "(|){50}", "(.|.)*"])
+@pytest.mark.parametrize("pattern", ["(.*)*", "(.*.*.*)+", ".*.*.*.*.*.*.*", "(.?){50}", "(.|.)*"])
 @pytest.mark.unsanitized
 def test_a_filter_that_would_take_minutes_is_refused(bench, pattern):
     assert bench("--list", f"--filter={pattern}[XYZ]").refused("--filter", "too long to match")
+
+
+def test_empty_alternatives_in_a_filter_cost_nothing(bench):
+    assert bench("--list", "--filter=(|){50}[XYZ]").refused("--filter", "matches no case")
 
 
 @pytest.mark.unsanitized

@@ -84,7 +84,9 @@ def test_the_report_is_consistent(bench):
         for timing in phases.values():
             assert abs(timing["median_ns"] - statistics.median(timing["samples_ns"])) < 1
         work = [phases[name] for name in ("analyze", "factor", "solve") if name in phases]
-        assert rows[case["name"]]["real_time"] == sum(timing["median_ns"] for timing in work)
+        assert rows[case["name"]]["real_time"] == sum(
+            timing["median_ns"] + timing.get("deferred_ns", 0) for timing in work
+        )
     case = next(
         c for c in passed if c["name"].endswith("lapack_gtsv/f64/dominant/n:33/batch:3/rhs:20")
     )

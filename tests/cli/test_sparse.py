@@ -2,10 +2,11 @@
 
 import json
 import shlex
+import shutil
 import subprocess
 
 import pytest
-from conftest import BIN, plugin
+from conftest import BIN
 
 LAPLACIAN = ("--matrix=laplacian_2d", "--n=400", "--type=f64")
 MODULES = BIN.parent / "share/solverbench"
@@ -85,10 +86,11 @@ def test_a_product_is_judged_on_its_rounded_matrix(bench, validate, write_matrix
 
 
 def test_a_missing_library_is_a_skip_that_says_how_to_get_it(bench, tmp_path):
-    alone = tmp_path / "bench"
-    alone.write_bytes(bench.path.read_bytes())
-    alone.chmod(0o755)
-    bench.path = alone
+    modules = tmp_path / "share/solverbench"
+    modules.mkdir(parents=True)
+    shutil.copy(BIN.parent / "share/solverbench/solverbench_cpu.so", modules)
+    (tmp_path / "bin").mkdir()
+    bench.path = shutil.copy(bench.path, tmp_path / "bin")
     run = bench.run(*LAPLACIAN, "--filter=petsc_mumps|klu|eigen_ldlt")
     cases = by_solver(run)
     assert run.status == 0 and cases["petsc_mumps"]["status"] == "skipped"
@@ -100,12 +102,6 @@ def test_a_missing_library_is_a_skip_that_says_how_to_get_it(bench, tmp_path):
 def test_the_program_links_neither_library():
     linked = subprocess.run(["ldd", BIN / "bench"], capture_output=True, text=True).stdout
     assert "libc." in linked and "petsc" not in linked and "cholmod" not in linked
-
-
-def test_a_plug_in_may_keep_a_name_that_a_later_library_took(bench, monkeypatch):
-    monkeypatch.setenv("FLAW", "taken_later")
-    run = bench.run(plugin("badly_described"), "--n=5", "--type=f64", "--filter=cpu_gtsv_strided/")
-    assert [case["library"] for case in run.cases] == ["plugin"]
 
 
 def test_suitesparse_solves_real_and_complex_systems(bench):

@@ -118,22 +118,31 @@ def test_each_mistake_is_named_in_the_first_line(trace, program, status, words):
     assert (run.status, words in first_line(run)) == (status, True), run.err
 
 
-@pytest.mark.unsanitized
-def test_a_late_error_in_the_last_systems_is_found_and_saved(trace, bench):
-    run = trace(
-        """
-    import time
+def test_a_late_error_is_found(trace):
+    run = trace("""
     def fails_late(dl, d, du, x):
         thomas(dl, d, du, x)
         x[-1] += step >= 30
     for step in range(40):
-        interleaved(band(30000, 6), fails_late)
-        time.sleep(0.05)
+        interleaved(band(3, 6), fails_late)
+    """)
+    assert run.status == 1
+    assert 30 < int(re.search(r"call (\d+) of 40", first_line(run))[1]) <= 40
+
+
+@pytest.mark.unsanitized
+def test_an_error_in_the_last_of_many_systems_is_found_and_saved(trace, bench):
+    run = trace(
+        """
+    def fails_later(dl, d, du, x):
+        thomas(dl, d, du, x)
+        x[-1] += step
+    for step in range(2):
+        interleaved(band(30000, 6), fails_later)
     """,
         "--save=bad",
     )
-    assert run.status == 1
-    assert 30 < int(re.search(r"call (\d+) of 40", first_line(run))[1]) <= 40
+    assert (run.status, "call 2 of 2" in first_line(run)) == (1, True)
     again = shlex.split(first_line(run).partition("To judge it again: ")[2])[1:]
     assert bench(*again).status == 1
     assert bench.run(*again[1:-1], "--filter=lapack_gtsv").status == 0

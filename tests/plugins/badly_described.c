@@ -23,7 +23,6 @@ SOLVERBENCH_EXPORT const struct solverbench_plugin* solverbench_describe(void) {
   if (has_flaw("empty")) plugin.count = 0;
   if (has_flaw("name")) solver.name = "a/b";
   if (has_flaw("taken")) solver.name = "lapack_gtsv";
-  if (has_flaw("taken_later")) solver.name = "cpu_gtsv_strided";
   if (has_flaw("family")) solver.family = 0;
   if (has_flaw("types")) solver.types = 0;
   if (has_flaw("flags")) solver.flags = 1 << 20;

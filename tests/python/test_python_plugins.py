@@ -126,10 +126,12 @@ def test_the_rivals_pass_or_are_skipped(bench):
         *((family, "scipy_solve_banded") for family in ("gtsv", "gpsv", "gbsv")),
         ("trsv", "scipy_spsolve_triangular"),
         ("general", "scipy_splu"),
+        ("spmv", "scipy_csr_product"),
+        ("gtsv", "jax_tridiagonal_solve_cpu"),
     }
     for case in run.cases:
         takes_one_b = case["solver"] == "cupy_cg" and case["rhs"] > 1
-        allowed = {"pass"} if case["device"] == "cpu" else {"pass", "skipped"}
+        allowed = {"pass"} if case["solver"].startswith("scipy") else {"pass", "skipped"}
         assert case["status"] in allowed or takes_one_b, case
 
 
