@@ -45,7 +45,8 @@ function(add_extension name abi library)
   target_include_directories(${target} SYSTEM PRIVATE $<$<BOOL:${xla_FOLDER}>:${xla_FOLDER}>)
   # XLA's C header gives members the names of their types, which pedantic GCC 12 refuses.
   target_compile_options(${target} PRIVATE -Wno-pedantic)
-  target_link_options(${target} PRIVATE "LINKER:--exclude-libs,ALL")
+  # A RUNPATH would hide the interpreter's RPATH, and with it the libstdc++ of a conda environment.
+  target_link_options(${target} PRIVATE "LINKER:--exclude-libs,ALL,--disable-new-dtags")
   set_target_properties(${target} PROPERTIES
     PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${folder}" UNITY_BUILD ON CXX_VISIBILITY_PRESET hidden)
   add_dependencies(programs ${target})

@@ -192,12 +192,13 @@ std::string negation_text(const Report& report, bool colour) {
                             solvers_text(records, most_named), fmt::join(matrices, ", "))));
 }
 
-/// A fault that has been mended should come off its list, or it could hide a new one.
+/// A fault that has been mended should come off its list, or it could hide a new one. Only the
+/// recipes are known to provoke it.
 std::string absent_faults_text(const Report& report, bool colour) {
   std::map<std::pair<std::string, std::string>, std::map<Status, Index>> faults;
   for (const Record& record : report.cases) {
     const auto& fault = record.result.verdict.listed_fault;
-    if (fault) ++faults[{record.solver, *fault}][record.status()];
+    if (fault && !record.from_file) ++faults[{record.solver, *fault}][record.status()];
   }
   std::string text;
   for (const auto& [fault, counts] : faults) {

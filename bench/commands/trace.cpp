@@ -83,7 +83,9 @@ class TraceReview {
     notes.insert(notes.end(), misuses_.begin(), misuses_.end());
     if (!end.failure.empty()) notes.push_back(fmt::format("The program {}.", end.failure));
     if (notes.empty() && judged_ > 0)
-      notes.push_back(fmt::format("No finding in the {} solves that were judged.", judged_));
+      notes.push_back(judged_ == 1
+                          ? "No finding in the one solve that was judged."
+                          : fmt::format("No finding in the {} solves that were judged.", judged_));
     if (judged_ == 0) notes.emplace_back("No solve could be judged.");
     if (recording_.uncounted > 0)
       notes.push_back(

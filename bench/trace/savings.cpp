@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "bench/plan/plan.hpp"
 #include "bench/run/runner.hpp"
 #include "bench/trace/misuses.hpp"
@@ -91,7 +93,8 @@ std::string advice_text(const RecordedKind& kind, double run_s, const std::vecto
     if (is_advisable(record) && (best == nullptr || seconds_of(record) < seconds_of(*best)))
       best = &record;
   }
-  const double spent_s = kind.seconds();
+  // It is an estimate from some of the calls.
+  const double spent_s = std::min(kind.seconds(), run_s);
   std::string text = fmt::format("{} took {} of this {} run.", kind.routine(),
                                  time_text(1e9 * spent_s), time_text(1e9 * run_s));
   if (best == nullptr) return text + " No solver could be timed on its system.";
@@ -111,7 +114,8 @@ std::string advice_text(const RecordedKind& kind, double run_s, const std::vecto
                           : "",
                       best->call.value().example.value_or("docs/solvers.md"));
   if (constexpr double small_share = 0.1; spent_s < small_share * run_s)
-    text += fmt::format(" That saves only {:.1f}% of the run.", 100 * (spent_s - would_s) / run_s);
+    text += fmt::format(" That saves under {:.1f}% of the run.",
+                        std::ceil(1000 * (spent_s - would_s) / run_s) / 10);
   return text;
 }
 

@@ -2,8 +2,8 @@
 
 bench --plugin=examples/python/reduction_torch.py --filter=^gtsv/ --n=1025 --batch=48
 
-Cyclic reduction is not backward stable, so it fails validate on matrices that are barely dominant,
-such as Poisson's. Add --expect=examples/python/reduction_torch.txt, which lists them.
+Cyclic reduction is not backward stable, so it fails on matrices that are barely dominant, such as
+Poisson's, and is not advised. Add --expect=examples/python/reduction_torch.txt, which lists them.
 """
 
 import solverbench as sb

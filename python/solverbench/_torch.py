@@ -90,6 +90,8 @@ def _solve(diagonals: Sequence[Tensor], b: Tensor, band: Band) -> Any:
     # The compiler and the tracer take an operator, and only a Function has all the derivatives.
     if torch.compiler.is_compiling() or torch.jit.is_tracing():
         return _operator(list(diagonals), b, *band)
+    if type(b) is Tensor and not TORCH.records([b, *diagonals]):
+        return solve_now(TORCH, [a.detach() for a in diagonals], b.detach(), band)
     return _Solve.apply(band, b, *diagonals)
 
 
@@ -128,6 +130,8 @@ def _gradients(
 ) -> tuple[Any, list[Any]]:
     """b's gradient y solves Aᴴ·y = the given one, and that of A(i, j) is −y[i]·conj(x[j])."""
     x, *diagonals = saved
+    # A gradient that is not finite must pass through, since loss scaling looks for it.
+    band = band._replace(check=False)
     y = _rules.solve_transposed(TORCH, _solve, [a.conj() for a in diagonals], gradient, band)
     if not wanted:
         return y, [None] * len(diagonals)

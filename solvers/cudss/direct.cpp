@@ -152,18 +152,9 @@ KnownFault replaced_last_pivot() {
           }};
 }
 
-KnownFault static_pivots() {
-  return {"matching chooses its pivots before it factors, and on some matrices they become small",
-          {},
-          [](const ProblemKey&, const Traits& traits) { return !traits.dominant; },
-          [](const ProblemKey&, const Verdict& verdict) {
-            return verdict.symptom == Symptom::large_residual;
-          }};
-}
-
 Description describe_cudss(Variant variant) {
   std::vector<KnownFault> faults;
-  if (variant == Variant::lu_matching) faults = {replaced_pivots(), static_pivots()};
+  if (variant == Variant::lu_matching) faults.push_back(replaced_pivots());
   if (variant != Variant::cholesky) faults.push_back(replaced_last_pivot());
   const bool is_cholesky = variant == Variant::cholesky;
   const bool moves_rows = variant == Variant::lu_matching || variant == Variant::lu_pivoting;

@@ -70,10 +70,10 @@ def test_a_noisy_case_is_not_called(compare):
     assert (run.status, "too noisy to call  " + NAME in run.out) == (0, True)
 
 
-@pytest.fixture
-def repeats(save):
-    """The samples of ten runs on an H100, and of one with a solver slowed by 10%."""
-    runs = json.loads(lzma.decompress((ROOT / "tests/fixtures/h100-repeats.json.xz").read_bytes()))
+def save_repeats(save, card):
+    """The samples of runs of one build. The H100's also have one with a solver slowed by 10%."""
+    packed = (ROOT / f"tests/fixtures/{card}-repeats.json.xz").read_bytes()
+    runs = json.loads(lzma.decompress(packed))
     for label, times in runs.items():
         cases = [
             case_of(STORED) | {"name": name, "solver": name.split("/")[1], "phases": phases}
@@ -84,14 +84,17 @@ def repeats(save):
 
 
 @pytest.mark.unsanitized
-def test_recorded_runs_of_one_build_raise_no_alarm(bench, repeats):
-    for first, second in itertools.permutations(range(10), 2):
+@pytest.mark.parametrize(("card", "count", "too_noisy"), [("h100", 10, 0.05), ("h200", 8, 0.25)])
+def test_recorded_runs_of_one_build_raise_no_alarm(bench, save, card, count, too_noisy):
+    cases = len(save_repeats(save, card)["run0"])
+    for first, second in itertools.permutations(range(count), 2):
         found = json.loads(bench("compare", f"run{first}", f"run{second}", "--format=json").out)
         assert not found["regression"]
-        assert second != first + 1 or found["counts"]["too_noisy"] <= 0.05 * len(repeats["run0"])
+        assert second != first + 1 or found["counts"]["too_noisy"] <= too_noisy * cases
 
 
-def test_a_recorded_slowdown_is_flagged_and_nothing_else(bench, repeats):
+def test_a_recorded_slowdown_is_flagged_and_nothing_else(bench, save):
+    repeats = save_repeats(save, "h100")
     slowed = {name for name in repeats["slow"] if "/adjustable/" in name}
     long = {name for name in slowed if repeats["run0"][name]["solve"]["median_ns"] > 50_000}
     assert len(long) == 20
@@ -246,7 +249,8 @@ def test_history_tells_drift_from_steps_and_spikes(bench, history, factors, perc
     assert ("drifted" in bench("history", "runs").out) == bool(percent)
 
 
-def test_recorded_runs_drift_only_where_a_solver_is_slowed(bench, repeats, history):
+def test_recorded_runs_drift_only_where_a_solver_is_slowed(bench, save, history):
+    repeats = save_repeats(save, "h100")
     runs = [json.loads((bench.folder / f"run{k}").read_text()) for k in range(10)]
     assert history(runs)["drifts"] == []
     slowed = {name for name in repeats["run0"] if "/adjustable/" in name}

@@ -144,5 +144,6 @@ def test_a_launch_bug_in_cupy_gets_its_boundary(bench, gpu):
 def test_a_pytorch_solver_is_timed_on_the_stream(bench, gpu):
     pytest.importorskip("torch")
     run = bench.run(example("reduction_torch"), "--filter=torch_red", "--n=1025", "--batch=48")
-    found = [(c["status"], c["phases"]["solve"]["clock"], c["cautions"]) for c in run.cases]
+    timed = [case for case in run.cases if case["matrix"] == "dominant"]
+    found = [(c["status"], c["phases"]["solve"]["clock"], c["cautions"]) for c in timed]
     assert found == [("pass", "events", [])] * 4

@@ -47,6 +47,12 @@ def test_the_gradient_of_a_matrix_that_many_systems_share(array, axis):
     torch.testing.assert_close(torch.autograd.grad(loss, diagonals), composed)
 
 
+def test_a_gradient_that_is_not_finite_passes_through(array):
+    dl, d, du, b = (a.detach().requires_grad_() for a in system(array))
+    sb.solve_tridiagonal(dl, d, du, b).backward(torch.full_like(b, torch.inf))
+    assert not b.grad.isfinite().any()
+
+
 def test_torch_func_agrees_with_a_dense_solve(array):
     dl, d, du, b = (a[:, :5] for a in system(array))
 
