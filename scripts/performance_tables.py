@@ -1,8 +1,6 @@
 """Prints the tables of docs/performance.md.
 
-With the package: python3 scripts/performance_tables.py examples/h100{,-kernels}.json
-
-A case of a later report replaces the same case of an earlier one.
+With the package: python3 scripts/performance_tables.py examples/h200-kernels.json
 """
 
 import sys
@@ -53,13 +51,13 @@ def shape_text(case: Record) -> str:
     return f"{case['n']} × {case['batch'] * case['rhs']}"
 
 
-def kernel_table(records: list[Record], family: str, stable: bool) -> str:
+def kernel_table(records: list[Record], family: str) -> str:
     def is_rival(record: Record) -> bool:
-        return bool(record["library"] != "native" and record["pivots"] >= stable)
+        return bool(record["library"] == "cusparse" and record["pivots"])
 
     rows, ratios = [], []
     for kind in ("strided", "interleaved", "one matrix"):
-        name = f"native_{family}{'_stable' * stable}_{kind.replace('one matrix', 'strided')}"
+        name = f"native_{family}_stable_{kind.replace('one matrix', 'strided')}"
         for case, problems in large_shapes(records, family):
             if (case["batch"] == 1) != (kind == "one matrix"):
                 continue
@@ -79,30 +77,10 @@ def kernel_table(records: list[Record], family: str, stable: bool) -> str:
     return f"{table(head, rows)}\nThe {summary(ratios)}"
 
 
-def cpu_table(records: list[Record]) -> str:
-    tests: list[Test] = [
-        lambda record: record["library"] == "cpu" and record["layout"] == "strided",
-        lambda record: record["library"] == "cpu" and record["layout"] == "interleaved",
-        lambda record: record["library"] == "lapack",
-    ]
-    rows = []
-    for family in ("gtsv", "gpsv"):
-        for case, problems in large_shapes(records, family):
-            times = " / ".join(f"{time_of(best(p, tests[0])) / 1e6:.1f}" for p in problems)
-            limits = [" / ".join(over_limit(best(p, test)) for p in problems) for test in tests]
-            shared = ", one matrix" * (case["rhs"] > 1)
-            rows.append([family, shape_text(case) + shared, times, *limits])
-    head = "family | n × count | strided, ms | strided, × limit | interleaved, × limit"
-    return table(f"{head} | LAPACK, × limit", rows)
-
-
 def main() -> None:
-    latest = {record["name"]: record for path in sys.argv[1:] for record in load_records(path)}
-    records = list(filter(is_advisable, latest.values()))
+    records = list(filter(is_advisable, load_records(sys.argv[1])))
     for family in ("gtsv", "gpsv"):
-        for stable in (False, True):
-            print(kernel_table(records, family, stable))
-    print(cpu_table(records))
+        print(kernel_table(records, family))
 
 
 if __name__ == "__main__":

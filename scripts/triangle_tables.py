@@ -21,6 +21,8 @@ NOT_TUNED_ON = {
     ("cuthill_mckee", "upper"),
     ("bordered", "upper"),
 }
+# With 16 columns, the report timed another method than the one that the solver takes for these.
+NOW_IN_GROUPS = ("filled_ilu_2d", "filled_ilu_3d")
 
 
 def triangle_table(records: list[Record]) -> str:
@@ -35,7 +37,7 @@ def triangle_table(records: list[Record]) -> str:
 
     def compared(ours: Record, columns: int, gains: list[float]) -> list[str]:
         own, rival = (fastest(ours, library, columns) for library in ("native", "cusparse"))
-        if own is None or rival is None:
+        if own is None or rival is None or (columns > 1 and ours["matrix"] in NOW_IN_GROUPS):
             return ["", ""]
         gains.append(rival["solve_ns"] / own["solve_ns"])
         mark = " (ELL)" * rival["solver"].endswith("_ell")

@@ -73,7 +73,7 @@ def test_the_manual_has_the_figures_for_grids_corners_and_wide_bands():
 
 
 def test_the_manual_has_the_figures_of_the_example(bench):
-    tables = tables_from("performance_tables.py", EXAMPLE, ROOT / "examples/h100-kernels.json")
+    tables = tables_from("performance_tables.py", ROOT / "examples/h200-kernels.json")
     tables += tables_from("triangle_tables.py", ROOT / "examples/h100-triangles.json")
     lines = tables.splitlines()
     assert lines
