@@ -48,7 +48,8 @@ function(add_extension name abi library)
   # A RUNPATH would hide the interpreter's RPATH, and with it the libstdc++ of a conda environment.
   target_link_options(${target} PRIVATE "LINKER:--exclude-libs,ALL,--disable-new-dtags")
   set_target_properties(${target} PROPERTIES
-    PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${folder}" UNITY_BUILD ON CXX_VISIBILITY_PRESET hidden)
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${folder}" UNITY_BUILD ${SOLVERBENCH_UNITY}
+    CXX_VISIBILITY_PRESET hidden)
   add_dependencies(programs ${target})
   if(SKBUILD)
     set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/solverbench/_tree/lib")

@@ -31,14 +31,14 @@ void fields(Is<Boundary> auto& boundary, auto& field) {
 void fields(Is<ChosenOptions> auto& options, auto& field) {
   const auto add = [&]<class Member>(const OptionRow& row, Member& value) {
     // A report has these two as a case's name does.
-    const auto as_stored = [&](auto stored, auto read) {
+    const auto as_stored = [&](auto stored, [[maybe_unused]] auto read) {
       field(row.name, stored, UnlessDefault{});
       if constexpr (!std::is_const_v<Member>) value = read(stored);
     };
     if constexpr (Is<Member, std::optional<Extents>>) {
       as_stored(value ? extents_text(*value) : "", extents_from);
     } else if constexpr (Is<Member, std::optional<bool>>) {
-      as_stored(value == true ? 1 : 0,
+      as_stored(value.value_or(false) ? 1 : 0,
                 [](int number) { return number != 0 ? std::optional(true) : std::nullopt; });
     } else {
       field(row.name, value, UnlessDefault{});

@@ -29,7 +29,7 @@ class Stage {
   const Variation& variation() const { return variation_; }
   /// Likewise gives a few unknowns the other sign, and the earlier such ones their own again. That
   /// changes their entries of b, and the rest of their rows and columns.
-  void negate_unknowns(std::vector<Spot> spots);
+  void negate_unknowns(const std::vector<Spot>& spots);
   /// Changes b alone, so that there is no reference until a second call changes it back.
   void negate_in_b(const std::vector<Spot>& spots);
   void load_matrix();

@@ -64,7 +64,7 @@ void Stage::negate_rows_and_columns(const std::vector<Spot>& spots) {
   for (const auto& [input, elements] : entries) negate(input, elements);
 }
 
-void Stage::negate_unknowns(std::vector<Spot> spots) {
+void Stage::negate_unknowns(const std::vector<Spot>& spots) {
   for (const std::vector<Spot>& some : {std::exchange(negated_, spots), spots}) {
     if (some.empty()) continue;
     negate_rows_and_columns(some);

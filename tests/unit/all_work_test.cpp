@@ -22,9 +22,9 @@ struct Habits {
 };
 
 /// Solves a diagonal system in place.
-class Divider final : public Solver {
+class LazyDivider final : public Solver {
  public:
-  Divider(const Operands& operands, FakeGpu& gpu, Habits& habits)
+  LazyDivider(const Operands& operands, FakeGpu& gpu, Habits& habits)
       : Solver(operands), gpu_(gpu), habits_(habits) {}
 
   void analyze() override { spend(Phase::analyze, 7000); }
@@ -53,7 +53,7 @@ Result run_with(Habits& habits) {
   FakeGpu gpu;
   const Description solver{
       .phases = three_phases, .overwrites = {Input::b}, .make = [&](const Operands& in) {
-        return std::make_unique<Divider>(in, gpu, habits);
+        return std::make_unique<LazyDivider>(in, gpu, habits);
       }};
   return Workbench(make_problem({.matrix = "diagonal", .shape = {40}})).run(solver, gpu, {});
 }
