@@ -114,9 +114,9 @@ inline void* allocate(Index bytes) {
 
 inline void release(void* data) { cudaFree(data); }
 
-/// It is allocated and freed in the stream's order. The device's own pool would give its memory
-/// back at every synchronisation, and take far longer than a solve to get it again.
-inline std::shared_ptr<void> allocate_in_order(size_t bytes, void* stream) {
+/// The device's own pool would give its memory back at every synchronisation, and take far longer
+/// than a solve to get it again.
+inline cudaMemPool_t pool_of_this_thread() {
   thread_local std::map<int, std::shared_ptr<CUmemPoolHandle_st>> pools;
   cudaMemPoolProps place{};
   place.allocType = cudaMemAllocationTypePinned;
@@ -130,9 +130,19 @@ inline std::shared_ptr<void> allocate_in_order(size_t bytes, void* stream) {
     std::uint64_t keeps_all = std::numeric_limits<std::uint64_t>::max();
     check(cudaMemPoolSetAttribute(made, cudaMemPoolAttrReleaseThreshold, &keeps_all));
   }
-  void* data = nullptr;
+  return pool.get();
+}
+
+/// It is allocated and freed in the stream's order.
+inline std::shared_ptr<void> allocate_in_order(size_t bytes, void* stream) {
   auto* const queue = static_cast<cudaStream_t>(stream);
-  check(cudaMallocFromPoolAsync(&data, bytes, pool.get(), queue));
+  cudaStreamCaptureStatus capture{};
+  check(cudaStreamIsCapturing(queue, &capture));
+  void* data = nullptr;
+  // A capture forbids making a pool, and its graph owns the memory anyway.
+  check(capture == cudaStreamCaptureStatusNone
+            ? cudaMallocFromPoolAsync(&data, bytes, pool_of_this_thread(), queue)
+            : cudaMallocAsync(&data, bytes, queue));
   return {data, [queue](void* owned) { cudaFreeAsync(owned, queue); }};
 }
 
