@@ -1,5 +1,6 @@
 #include "core/options.hpp"
 
+#include <tuple>
 #include <utility>
 
 namespace solverbench {
