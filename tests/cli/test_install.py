@@ -23,6 +23,7 @@ def prefix(tmp_path_factory):
     return (folder / "first").rename(folder / "moved away")
 
 
+@pytest.mark.unsanitized
 def test_the_programs_run(prefix, tmp_path):
     pytest.importorskip("matplotlib")
     subprocess.run(

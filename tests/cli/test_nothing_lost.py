@@ -40,6 +40,7 @@ def test_a_report_replaces_only_a_report(bench):
     assert {name: (bench.folder / name).read_text() for name in kept} == kept
 
 
+@pytest.mark.unsanitized
 def test_a_page_replaces_only_a_page_of_its_own(bench):
     pytest.importorskip("matplotlib")
     pytest.importorskip("jinja2")
