@@ -7,7 +7,7 @@ target_link_libraries(solverbench_shared PRIVATE OpenMP::OpenMP_CXX $<TARGET_NAM
 target_link_options(solverbench_shared PRIVATE
   "LINKER:--no-undefined,--version-script=${CMAKE_CURRENT_LIST_DIR}/exported.map")
 set_target_properties(solverbench_shared PROPERTIES
-  OUTPUT_NAME solverbench SOVERSION 1 LINKER_LANGUAGE CXX CUDA_RUNTIME_LIBRARY None
+  OUTPUT_NAME solverbench SOVERSION 2 LINKER_LANGUAGE CXX CUDA_RUNTIME_LIBRARY None
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
 if(SKBUILD)
   set(without_links NAMELINK_SKIP) # A wheel would hold a copy for each.

@@ -17,7 +17,9 @@ set_target_properties(solverbench_kernels PROPERTIES
 if(SOLVERBENCH_HAS_CUDA)
   target_sources(solverbench_kernels PRIVATE
     banded/f64.cu banded/c128.cu banded/c64.cu banded/f32.cu banded/narrow.cu
-    factored/factored.cu wide/wide.cu systems/default_call.cu systems/interface.cu
+    wide/wide.cu factored/factored.cu lines/shared_band.cu lines/shifted.cu lines/short.cu
+    wide/segments.cu parts/parts.cu
+    systems/default_call.cu systems/interface.cu systems/real_matrix.cu
     triangular/analyze.cu triangular/solve.cu)
   target_compile_options(solverbench_kernels PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda>)
   target_link_libraries(solverbench_kernels PUBLIC CUDA::cudart_static)

@@ -60,7 +60,7 @@ std::map<std::string, std::string> digests_of_inputs(const std::vector<Case>& pl
   };
   add("build of bench", "", "/proc/self/exe");
   for (const char* part :
-       {"solverbench_cpu.so", "solverbench_nvidia.so", "../../lib/libsolverbench.so.1"})
+       {"solverbench_cpu.so", "solverbench_nvidia.so", "../../lib/libsolverbench.so.2"})
     add("build of ", std::filesystem::path(part).filename(), module_folder() / part);
   add("file of --expect", "", options.expect);
   for (const Case& id : plan) {

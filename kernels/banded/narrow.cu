@@ -1,6 +1,4 @@
 // The way in for three and five diagonals.
-#include <algorithm>
-
 #include "kernels/banded/job.hpp"
 #include "kernels/number.cuh"
 #include "kernels/systems/job.hpp"
@@ -21,7 +19,7 @@ __global__ void fold_corners(const NarrowSystems in, T* folded) {
   for (int k = 0; k <= 2 * width; ++k) {
     const Index column = (row + k - width + width * in.n) % in.n;
     T& entry = folded[(width + column - row) * size + at];
-    entry = entry + static_cast<const T*>(in.diagonals[k])[given];
+    entry = entry + entry_of<T>(in, at / in.n, k, given);
   }
 }
 
@@ -40,6 +38,7 @@ Index solve_folded(BandedJob job) {
     job.workspace = folded + count * size;
   }
   systems.matrix = {1, systems.n, systems.n * systems.inner};
+  systems.shift = nullptr;
   systems.options &= ~SOLVERBENCH_WITH_CORNERS;
   return count * size * sizeof(T) + run_banded<T>(job);
 }
@@ -48,24 +47,8 @@ Index solve_folded(BandedJob job) {
 
 Index solve_narrow(const Job& job) {
   const solverbench_systems& in = job.systems;
-  BandedJob narrow{{in.lower,
-                    in.upper,
-                    in.options,
-                    in.n,
-                    in.inner,
-                    in.outer,
-                    {},
-                    in.matrix,
-                    in.b,
-                    in.x,
-                    in.vectors,
-                    in.zero_pivot},
-                   job.pivoting,
-                   job.launches,
-                   job.workspace,
-                   job.stream,
-                   job.pending};
-  std::copy_n(in.diagonals, 2 * in.lower + 1, narrow.systems.diagonals);
+  const BandedJob narrow{as_narrow(in), job.pivoting, job.launches,
+                         job.workspace, job.stream,   job.pending};
   const bool folds = job.is_periodic() && in.n < in.lower + in.upper;
   Index bytes = 0;
   with_type(in.type, [&](auto value) {

@@ -276,9 +276,13 @@ Index run_kind(const BandedJob& job) {
   return run_tree<M>(job);
 }
 
-/// Whether the job takes a method that factors once for many systems. A periodic one never does.
+/// Whether the job takes a method that factors once for several systems. A periodic one never does.
+/// A few right-hand sides that are interleaved do better side by side, with the matrix in cache.
 inline bool shares_matrix(const BandedJob& job) {
-  return !job.is_periodic() && job.systems.matrix.inner == 0 && job.systems.inner > 1;
+  const NarrowSystems& in = job.systems;
+  if (job.is_periodic()) return false;
+  if (!shares_along_inner(in)) return shares_along_outer(in);
+  return in.inner > 4 || in.vectors.inner != 1;
 }
 
 template <class T, int Width, Pivoting Choice>
@@ -300,7 +304,8 @@ Index run_width(const BandedJob& job) {
 
 template <class T>
 Index run_banded(const BandedJob& job) {
-  return job.systems.lower == 1 ? run_width<T, 1>(job) : run_width<T, 2>(job);
+  return std::max(job.systems.lower, job.systems.upper) < 2 ? run_width<T, 1>(job)
+                                                            : run_width<T, 2>(job);
 }
 
 }  // namespace solverbench::kernels

@@ -19,12 +19,15 @@ __global__ void probe_dominance(const Rows<M> rows, Guess* guess) {
   const Index system = rows.bundles() * threadIdx.x / probe_threads;
   const Index row = M::width + threadIdx.x * Index{2654435761} % (rows.n() - M::seam);
   const auto at = rows.moved(rows.first_row_of(system), row);
+  const auto size_of = [&](int k) {
+    return magnitude(rows.entry(*rows.input(at, k), k, rows.shift_for(system)));
+  };
   RealOf<typename M::Value> others = 0;
 #pragma unroll
   for (int k = 0; k < rows.diagonals; ++k) {
-    if (k != M::width) others += magnitude(*rows.input(at, k));
+    if (k != M::width) others += size_of(k);
   }
-  const int is_strong = __syncthreads_and(magnitude(*rows.input(at, M::width)) > others * 1.125F);
+  const int is_strong = __syncthreads_and(size_of(M::width) > others * 1.125F);
   if (threadIdx.x == 0) *guess = {is_strong, is_strong == 0 ? 1 : 0};
 }
 

@@ -24,6 +24,7 @@ __global__ void restore_tiles(const Leaves leaves, const Step<M> step) {
     const auto run = leaves.rows_of_tile(step.tiling, tile);
     const auto count = static_cast<int>(min(run.count, leaves.n() - run.first));
     const auto start = leaves.moved(leaves.first_row_of(system), run.first);
+    const T shift = leaves.shift_for(system);
     __syncthreads();
     for (int i = threadIdx.x; i < count; i += restore_threads)
       x[i] = *leaves.output(leaves.moved(start, i));
@@ -39,7 +40,7 @@ __global__ void restore_tiles(const Leaves leaves, const Step<M> step) {
       for (int k = -M::width; k <= M::width; ++k) {
         const Index column = run.first + i + k;
         if (is_ring || (column >= 0 && column < leaves.n()))
-          sum = sum + *leaves.input(at, M::width + k) * x[i + k];
+          sum = sum + leaves.entry(*leaves.input(at, M::width + k), M::width + k, shift) * x[i + k];
       }
       *leaves.output(at) = sum;
     }

@@ -27,6 +27,7 @@ class RowLeaves : public Rows<M> {
   explicit RowLeaves(const NarrowSystems& given)
       : Base(given),
         packs_(this->are_in_step()),
+        moves_with_b_(this->moves_with_b()),
         most_shift_(this->interleaved() || this->is_regular() ? 0 : a_pack - 1) {}
 
   Index parts() const { return divide_up(this->n(), Count); }
@@ -82,28 +83,36 @@ class RowLeaves : public Rows<M> {
                                        const Span& span) const {
     const int first = span.first;
     typename Base::Row given[Count] = {};
+    const T diagonal_shift = span.is_empty() ? T{} : this->shift_for(place.bundle(tiling));
     if (tiling.interleaved) {
       this->read(given, this->moved(span.start, first), span.rows - first);
     } else {
-      const int shift = shift_of(this->input(span.start, 0));
+      const int shift = shift_of(this->input(span.start, moves_with_b_ ? 0 : Base::diagonals));
+      if (!moves_with_b_) request_matrix(tiling, place, span);
       for_each_move<false>(tiling, place, span, shift, [&](auto pack, int row) {
         using Moved = decltype(pack);
 #pragma unroll
         for (int k = 0; k < loaded; ++k) {
-          start_copy(reinterpret_cast<Moved*>(staged(tiling, place, k) + shift + row),
+          if (k < Base::diagonals && !moves_with_b_) continue;
+          start_copy(reinterpret_cast<Moved*>(staged(tiling, place.system, k) + shift + row),
                      reinterpret_cast<const Moved*>(this->input(span.start, k) + row), M::shared);
         }
       });
       finish_copies();
+      const T* const with_b = staged(tiling, place.system, 0) + shift;
+      const T* const matrix = moves_with_b_ ? with_b : staged_matrix(tiling, place);
 #pragma unroll
       for (int k = 0; k < loaded; ++k) {
-        const T* run = computed_now(place.is_active ? staged(tiling, place, k) + shift + first
-                                                    : shared_memory<T>());
+        const T* run =
+            computed_now(place.is_active ? (k < Base::diagonals ? matrix : with_b) +
+                                               (k * pitch(tiling) << tiling.log_systems) + first
+                                         : shared_memory<T>());
 #pragma unroll
         for (int i = 0; i < Count; ++i) given[i][k] = run[i];
       }
       __syncthreads();
     }
+    this->complete(given, diagonal_shift);
     this->place(leaf, 0, given, !Periodic && place.tile == 0 && place.part == 0,
                 Periodic && span.rows > 0 ? Count + M::width : span.rows - first);
   }
@@ -137,7 +146,7 @@ class RowLeaves : public Rows<M> {
   __device__ __forceinline__ void store_staged(const Tiling& tiling, const Place& place,
                                                const Span& span, int array) const {
     T* const x = this->output(span.start);
-    const T* const from = computed_now(staged(tiling, place, array) + shift_of(x));
+    const T* const from = computed_now(staged(tiling, place.system, array) + shift_of(x));
     for_each_move<M::shared>(tiling, place, span, shift_of(x), [&](auto pack, int row) {
       using Moved = decltype(pack);
       *reinterpret_cast<Moved*>(x + row) = *reinterpret_cast<const Moved*>(from + row);
@@ -159,7 +168,10 @@ class RowLeaves : public Rows<M> {
       const Cursor at =
           this->moved(span.start, ahead.rows + (place.part * Count + i), ahead.systems);
 #pragma unroll
-      for (int k = 0; k < arrays; ++k) prefetch_to_l2(this->input(at, k));
+      for (int k = 0; k < arrays; ++k) {
+        if (k == Base::diagonals || moves_with_b_ || !this->has_one_matrix())
+          prefetch_to_l2(this->input(at, k));
+      }
     }
   }
 
@@ -198,8 +210,8 @@ class RowLeaves : public Rows<M> {
     return (tiling.parts * Count + most_shift_ + a_pack - 1) & -a_pack;
   }
 
-  __device__ T* staged(const Tiling& tiling, const Place& place, int array) const {
-    return shared_memory<T>() + ((array << tiling.log_systems) + place.system) * pitch(tiling);
+  __device__ T* staged(const Tiling& tiling, int system, int array) const {
+    return shared_memory<T>() + ((array << tiling.log_systems) + system) * pitch(tiling);
   }
 
   /// The thread's own rows of b or x.
@@ -209,6 +221,29 @@ class RowLeaves : public Rows<M> {
   }
 
  private:
+  /// Of one that does not move with b. A block stages a single matrix only once.
+  __device__ T* staged_matrix(const Tiling& tiling, const Place& place) const {
+    return staged(tiling, this->has_one_matrix() ? 0 : place.system, 0);
+  }
+
+  __device__ __forceinline__ void request_matrix(const Tiling& tiling, const Place& place,
+                                                 const Span& span) const {
+    const bool is_one = this->has_one_matrix();
+    const int rows =
+        min(span.tile_rows,
+            is_one ? this->rows_from(rows_of_tile(tiling, place.tile).first) : span.rows);
+#pragma unroll 1
+    for (int row = is_one ? threadIdx.x : place.part; row < rows;
+         row += is_one ? blockDim.x : tiling.parts) {
+      const Cursor at = this->moved(span.start, row);
+#pragma unroll
+      for (int k = 0; k < Base::diagonals; ++k) {
+        start_copy(staged_matrix(tiling, place) + (k * pitch(tiling) << tiling.log_systems) + row,
+                   this->input(at, k), true);
+      }
+    }
+  }
+
   /// One of the runs of `length` rows that `total` are cut into. Rows of the identity would break
   /// the ring of a periodic system, so its last run stays short. It needs a seam of rows, and takes
   /// those that it lacks from the run before.
@@ -220,7 +255,7 @@ class RowLeaves : public Rows<M> {
     return {first, min(start((number + 1) * length), total) - first};
   }
 
-  bool packs_;
+  bool packs_, moves_with_b_;
   int most_shift_;  // It must not depend on the addresses, which a query for the workspace lacks.
 };
 

@@ -1,6 +1,8 @@
 // The caller's arrays, as the rows of one thread's systems.
 #pragma once
 
+#include <utility>
+
 #include "kernels/banded/narrow_systems.hpp"
 #include "kernels/banded/panel.cuh"
 
@@ -17,16 +19,30 @@ class Rows {
   static constexpr int loaded = M::shared ? diagonals : arrays;
   using Row = T[arrays];
 
-  explicit Rows(const NarrowSystems& given) : in_(given), bundles_(given.inner) {
+  /// A diagonal that the band lacks is read where the main one lies, and then set to zero. A shared
+  /// matrix is shared along `inner`, so the two axes of the batch may change places.
+  explicit Rows(const NarrowSystems& given)
+      : in_(given), is_turned_(M::shared && (given.matrix.inner != 0 || given.inner == 1)) {
+    for (int k = 0; k < diagonals; ++k) {
+      const int own = k - M::width + given.lower;
+      const bool exists = own >= 0 && own <= given.lower + given.upper;
+      in_.diagonals[k] = given.diagonals[exists ? own : given.lower];
+      missing_ |= exists ? 0 : 1 << k;
+    }
+    if (is_turned_) std::swap(in_.inner, in_.outer);
     for (solverbench_strides* strides : {&in_.matrix, &in_.vectors}) {
+      if (is_turned_) std::swap(strides->inner, strides->outer);
       for (Index* stride : {&strides->row, &strides->inner, &strides->outer})
         *stride *= Index{sizeof(T)};
     }
+    bundles_ = in_.inner;
   }
 
-  /// Deals the systems out into at most that many bundles, or one for each matrix.
+  /// Deals the systems out into about that many bundles. Neighbouring threads must read
+  /// neighbouring values, so a matrix whose systems lie side by side gets several.
   void deal_into(Index bundles) {
-    turns_ = divide_up(in_.inner, std::max<Index>(1, bundles / in_.outer));
+    const Index least = interleaved() && !is_turned_ ? 128 / sizeof(T) : 1;
+    turns_ = divide_up(in_.inner, std::max(least, bundles / in_.outer));
     bundles_ = divide_up(in_.inner, turns_);
   }
 
@@ -34,7 +50,14 @@ class Rows {
   __host__ __device__ Index n() const { return in_.n; }
   __host__ __device__ Index bundles() const { return bundles_ * in_.outer; }
   Index systems() const { return in_.inner * in_.outer; }
-  bool interleaved() const { return in_.matrix.row != sizeof(T) || in_.vectors.row != sizeof(T); }
+  bool interleaved() const { return in_.vectors.row != sizeof(T); }
+  __host__ __device__ bool has_one_matrix() const {
+    return (in_.matrix.inner | in_.matrix.outer) == 0;
+  }
+  /// Whether the matrix of a contiguous system can be moved along with its b.
+  bool moves_with_b() const {
+    return in_.matrix.row == sizeof(T) && (!has_one_matrix() || systems() == 1);
+  }
 
   /// Whether each system, if contiguous, is a whole number of 16 bytes long and from the next.
   bool is_regular() const {
@@ -48,6 +71,7 @@ class Rows {
   bool are_in_step() const {
     std::uintptr_t bits = reinterpret_cast<std::uintptr_t>(in_.b);
     bits |= reinterpret_cast<std::uintptr_t>(in_.x);
+    if (!moves_with_b()) return bits % 16 == 0;
     for (int k = 0; k < diagonals; ++k) bits |= reinterpret_cast<std::uintptr_t>(in_.diagonals[k]);
     if (!M::shared)
       bits |= (in_.matrix.inner ^ in_.vectors.inner) | (in_.matrix.outer ^ in_.vectors.outer);
@@ -56,9 +80,10 @@ class Rows {
 
   /// The system of a bundle's given turn, or −1 if there is none.
   __device__ Index system_of(Index bundle, Index turn) const {
-    const Index outer = outer_of(bundle);
-    const Index inner = bundle + (turn - outer) * bundles_;
-    return outer < in_.outer && inner < in_.inner ? outer * in_.inner + inner : -1;
+    const auto [first, outer] = place_of(bundle);
+    const Index inner = first + turn * bundles_;
+    if (bundle >= bundles() || inner >= in_.inner) return -1;
+    return M::shared && is_turned_ ? inner * in_.outer + outer : outer * in_.inner + inner;
   }
 
   /// One row of a system, in bytes from the start of each array. It moves by sums, since a product
@@ -68,8 +93,7 @@ class Rows {
   };
 
   __device__ __forceinline__ Cursor first_row_of(Index bundle) const {
-    const Index outer = outer_of(bundle);
-    const Index inner = bundle - outer * bundles_;
+    const auto [inner, outer] = place_of(bundle);
     return {inner * in_.matrix.inner + outer * in_.matrix.outer,
             inner * in_.vectors.inner + outer * in_.vectors.outer};
   }
@@ -102,6 +126,28 @@ class Rows {
       for (int k = 0; k < loaded; ++k) {
         if (i < left) rows[i][k] = *input(at, k);
       }
+    }
+  }
+
+  /// What is added to the main diagonal of a bundle that exists.
+  __device__ __forceinline__ T shift_for(Index bundle) const {
+    return M::shared ? T{} : diagonal_shift<T>(in_, bundle);
+  }
+
+  /// The entry of the matrix that a value of diagonal k stands for.
+  __device__ __forceinline__ T entry(T given, int k, T shift) const {
+    if (k == M::width) return M::shared ? given : given + shift;
+    return (missing_ >> k & 1) != 0 ? T{} : given;
+  }
+
+  /// Turns the rows that were read into those of the matrix.
+  template <int Count>
+  __device__ __forceinline__ void complete(Row (&rows)[Count], T shift) const {
+    if (missing_ == 0 && (M::shared || in_.shift == nullptr)) return;
+#pragma unroll
+    for (int i = 0; i < Count; ++i) {
+#pragma unroll
+      for (int k = 0; k < diagonals; ++k) rows[i][k] = entry(rows[i][k], k, shift);
     }
   }
 
@@ -141,8 +187,17 @@ class Rows {
   }
 
  private:
-  __device__ Index outer_of(Index bundle) const {
-    return bundle < bundles_ ? 0 : bundle / bundles_;
+  struct InBatch {
+    Index inner, outer;
+  };
+
+  /// Neighbouring bundles lie along the caller's inner axis, where memory is nearest.
+  __device__ InBatch place_of(Index bundle) const {
+    const bool is_turned = M::shared && is_turned_;
+    const Index side_by_side = is_turned ? in_.outer : bundles_;
+    const Index far = bundle < side_by_side ? 0 : bundle / side_by_side;
+    const Index near = bundle - far * side_by_side;
+    return is_turned ? InBatch{far, near} : InBatch{near, far};
   }
 
   /// So that pivots are chosen by their size within their own rows.
@@ -155,9 +210,11 @@ class Rows {
     for (T& value : row) value = value * scale;
   }
 
-  NarrowSystems in_;  // With its strides in bytes.
-  Index bundles_;     // Along the inner axis.
+  NarrowSystems in_;   // With its strides in bytes.
+  Index bundles_ = 0;  // Along the inner axis.
   Index turns_ = 1;
+  int missing_ = 0;  // A bit for each diagonal.
+  bool is_turned_;
 };
 
 }  // namespace solverbench::kernels

@@ -56,7 +56,7 @@ class SharedLeaves : public RowLeaves<M, Count> {
     if (!tiling.interleaved) {
       const T* const b = this->input(span.start, Base::diagonals);
       const int shift = this->shift_of(this->output(span.start));
-      T* const to = computed_now(this->staged(tiling, place, array) + shift);
+      T* const to = computed_now(this->staged(tiling, place.system, array) + shift);
       this->template for_each_move<true>(tiling, place, span, shift, [&](auto pack, int row) {
         using Moved = decltype(pack);
         start_copy(reinterpret_cast<Moved*>(to + row), reinterpret_cast<const Moved*>(b + row),

@@ -8,72 +8,52 @@ namespace {
 /// Each thread adds up the carries of all the parts before its own, so there cannot be many.
 constexpr Index most_parts = 64;
 
-/// The logarithm of a block's lines, or −1 if not even one fits. Lines that lie side by side take
-/// the larger block, since a halo wastes part of a sector on each side of it.
 template <class T, int Width>
-int choose_log_lines(const Job& job, const Factors<T, Width>& table) {
-  using Sweep = LineSweep<T, Width>;
-  const bool contiguous = job.systems.vectors.row == 1;
-  const int threads = contiguous ? 256 : 512;
-  const int least_lines = contiguous ? 8 : table.rows;
-  int log = 0;
-  while ((Index{1} << log) < job.count() &&
-         (table.parts() << (log + 1) <= threads || 1 << log < least_lines))
-    ++log;
-  const int room = capacity_for(sweep_lines<T, Width>).shared_bytes;
-  for (; log >= 0; --log) {
-    const Grid grid = Sweep(job.systems, table, log).grid();
-    if (grid.threads <= Sweep::most_threads && grid.shared_bytes <= room) break;
-  }
-  return log;
-}
-
-template <class T, int Width>
-Index run_factored(const Job& job, bool solves) {
+Bytes run_width(const Job& job, FactorUse use) {
   using Table = Factors<T, Width>;
   const solverbench_systems& in = job.systems;
   const Index parts = divide_up(in.n, Table::rows);
-  if (parts > most_parts || in.n < Width) return 0;
+  if (parts > most_parts || in.n < Width) return {};
+  const Index matrices = in.matrix.outer == 0 ? 1 : in.outer;
+  // A block for each matrix must have enough lines to repay it.
+  if (matrices > 1 &&
+      (in.inner < 16 || in.n * in.inner < 128 * capacity_for(factor_matrix<T, Width>).processors))
+    return {};
   const Table table(job.launches ? job.aligned_workspace<char>() : nullptr, static_cast<int>(parts),
                     job.is_periodic());
-  const int log_lines = choose_log_lines(job, table);
-  if (log_lines < 0) return 0;
   const bool may_pivot = job.pivoting == Pivoting::checked;
-  const Index table_bytes = divide_up(table.bytes() + Job::alignment, 256) * 256;
+  const Index table_bytes = divide_up(matrices * table.bytes() + Job::alignment, 256) * 256;
   const Index bytes = table_bytes + (may_pivot ? Pending::bytes_for(job.count()) : 0);
   Job stable = job.after(bytes);
-  stable.pivoting = Pivoting::always;
+  if (job.launches && may_pivot) stable.pending = Pending::in(job.after(table_bytes).workspace);
+  const auto sweep = fit_lines<LineSweep<T, Width>>(256, in, table, stable.pending);
+  if (!sweep) return {};
   if (job.launches) {
-    if (may_pivot) stable.pending = Pending::in(job.after(table_bytes).workspace);
-    SharedMatrix<T, Width> matrix{{}, in.matrix.row, static_cast<int>(in.n)};
-    for (int k = 0; k <= 2 * Width; ++k)
-      matrix.diagonals[k] = static_cast<const T*>(in.diagonals[k]);
-    launch(factor_matrix<T, Width>, {1, 256, table.bytes()}, job.stream, matrix, table, solves,
-           stable.pending);
+    if (may_pivot && matrices > 1) stable.pending.clear(0, job.stream);
+    SharedMatrix<T, Width> matrix{{}, in.matrix.row, in.matrix.outer, static_cast<int>(in.n)};
+    for (int k = 0; k <= in.lower + in.upper; ++k)
+      matrix.diagonals[Width - in.lower + k] = static_cast<const T*>(in.diagonals[k]);
+    launch(factor_matrix<T, Width>, {matrices, factoring_threads, factoring_bytes(table)},
+           job.stream, matrix, table, use, stable.pending);
   }
-  if (job.launches && solves) {
-    const LineSweep<T, Width> sweep(in, table, log_lines);
-    launch(sweep_lines<T, Width>, sweep.grid(), job.stream, sweep, may_pivot);
-  }
-  return bytes + (solves && may_pivot ? solve(stable) : 0);
-}
-
-Index run_factored(const Job& job, bool solves) {
-  const solverbench_systems& in = job.systems;
-  if (!job.is_narrow() || job.pivoting == Pivoting::always || in.matrix.inner != 0 ||
-      in.matrix.outer != 0)
-    return 0;
-  Index bytes = 0;
-  with_type(in.type, [&](auto value) {
-    using T = decltype(value);
-    bytes = in.lower == 1 ? run_factored<T, 1>(job, solves) : run_factored<T, 2>(job, solves);
-  });
-  return bytes;
+  stable.launches &= use != FactorUse::only;
+  if (stable.launches) launch(solve_lines<LineSweep<T, Width>>, sweep->grid(), job.stream, *sweep);
+  return bytes + (may_pivot ? solve_with_pivoting(stable) : 0);
 }
 
 }  // namespace
 
-Index factor_shared(const Job& job) { return run_factored(job, false); }
-Index solve_factored(const Job& job) { return run_factored(job, true); }
+Bytes run_factored(const Job& job, FactorUse use) {
+  const solverbench_systems& in = job.systems;
+  if (!job.is_narrow() || job.pivoting == Pivoting::always || in.matrix.inner != 0 ||
+      in.shift != nullptr || has_real_matrix(in))
+    return {};
+  Bytes bytes;
+  with_type(in.type, [&](auto value) {
+    using T = decltype(value);
+    bytes = job.width() < 2 ? run_width<T, 1>(job, use) : run_width<T, 2>(job, use);
+  });
+  return bytes;
+}
 
 }  // namespace solverbench::kernels

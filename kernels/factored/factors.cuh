@@ -35,6 +35,8 @@ class Factors {
     /// By direction: whether some part enlarges what passes through it. A carry from `transfer`
     /// then differs too much from the value that it stands for, and would leave a large residual.
     std::int32_t amplifies[2];
+    /// By direction: the most parts through which a carry stays above a rounding error.
+    std::int32_t reach[2];
     std::int32_t needs_pivoting;  ///< The factors grew, or the matrix may be singular.
   };
 
@@ -79,7 +81,11 @@ class Factors {
   __device__ Word& word(int number) const { return static_cast<Word*>(memory_)[number]; }
   /// It follows the words.
   __device__ Seal& seal() const { return reinterpret_cast<Seal&>(word(words())); }
-  Index bytes() const { return words() * sizeof(Word) + sizeof(Seal); }
+  __host__ __device__ Index bytes() const { return words() * sizeof(Word) + sizeof(Seal); }
+  /// Those of several matrices lie one after another.
+  __device__ Factors of_matrix(Index number) const {
+    return {static_cast<char*>(memory_) + number * bytes(), parts_, periodic_};
+  }
   __device__ Factors in_shared_memory() const { return {shared_memory<Word>(), parts_, periodic_}; }
 
   __device__ Head& head() const { return *static_cast<Head*>(memory_); }

@@ -10,9 +10,19 @@ namespace solverbench::kernels {
 
 template <class T, int Width>
 struct SharedMatrix {
-  const T* diagonals[2 * Width + 1];
+  const T* diagonals[2 * Width + 1];  ///< Null for one that the band lacks.
   Index row_stride;
+  Index outer_stride;  ///< To the next matrix.
   int n;
+
+  __device__ SharedMatrix of_block() const {
+    SharedMatrix own = *this;
+#pragma unroll
+    for (const T*& diagonal : own.diagonals) {
+      if (diagonal != nullptr) diagonal += blockIdx.x * outer_stride;
+    }
+    return own;
+  }
 };
 
 /// The mixing step of SplitMix64, on the bits of a value and its place.
@@ -43,7 +53,8 @@ __device__ __forceinline__ Seal seal_of(const SharedMatrix<T, Width>& matrix,
 #pragma unroll
     for (int k = 0; k <= 2 * Width; ++k) {
       const int column = row + k - Width;
-      if (table.is_periodic() || (column >= 0 && column < matrix.n))
+      if (matrix.diagonals[k] != nullptr &&
+          (table.is_periodic() || (column >= 0 && column < matrix.n)))
         sum += hash_of(matrix.diagonals[k][row * matrix.row_stride],
                        table.words() + k * matrix.n + row);
     }

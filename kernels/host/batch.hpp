@@ -13,10 +13,11 @@ template <class T, int K>
 class Batch {
  public:
   explicit Batch(const solverbench_systems& given) : in_(given) {
-    const auto is_worth_sharing = [](Index stride, Index count) {
-      return stride == 0 && count >= 3;
+    const auto is_worth_sharing = [&](Index stride, Index count) {
+      return stride == 0 && count >= 3 && !is_shifted();
     };
-    if (in_.outer > 1 && !is_worth_sharing(in_.matrix.inner, in_.inner) &&
+    // The shifts go by the systems' numbers, which an exchange of the axes would change.
+    if (in_.outer > 1 && !is_shifted() && !is_worth_sharing(in_.matrix.inner, in_.inner) &&
         (is_worth_sharing(in_.matrix.outer, in_.outer) ||
          std::abs(in_.vectors.outer) < std::abs(in_.vectors.inner))) {
       std::swap(in_.inner, in_.outer);
@@ -25,7 +26,7 @@ class Batch {
     }
     shares_ = is_worth_sharing(in_.matrix.inner, in_.inner);
     is_interleaved_ = K > 0 && in_.vectors.inner == 1 && in_.inner >= line<T> &&
-                      (shares_ || in_.matrix.inner == 1);
+                      (shares_ || in_.matrix.inner == 1) && !is_shifted();
     side_by_side_ = is_interleaved_ || (shares_ && in_.matrix.outer != 0) ? in_.inner : count();
     // An interleaved row is read in runs that repay the jump to it, but each thread gets some.
     if (is_interleaved_)
@@ -61,6 +62,7 @@ class Batch {
   };
 
   Index count() const { return in_.inner * in_.outer; }
+  bool is_shifted() const { return in_.shift != nullptr; }
   bool must_pivot() const { return (in_.options & SOLVERBENCH_WITH_PIVOTING) != 0; }
   Index matrix_start(Index system) const { return start_of(system, in_.inner, in_.matrix); }
   Index vector_start(Index system) const { return start_of(system, in_.inner, in_.vectors); }
@@ -76,6 +78,13 @@ class Batch {
   Group<T> group(Index first, Index systems, const solverbench_strides& strides) const {
     return {systems, strides.row,
             [&](Index lane) { return start_of(first + lane, in_.inner, strides); }};
+  }
+
+  Lanes<T> shifts(Index first, Index systems) const {
+    Lanes<T> all{};
+    for (Index lane = 0; lane < line<T>; ++lane)
+      all[lane] = diagonal_shift<T>(in_, first + std::min(lane, systems - 1));
+    return all;
   }
 
   void report(Index system, int finding) const {
@@ -103,7 +112,7 @@ class Batch {
   bool attempt(Worker& worker, Index first, Index systems) const {
     if constexpr (K == 0) {
       return !shares_ && 2 * systems > line<T> &&
-             worker.wide.solve(group(first, systems, in_.matrix),
+             worker.wide.solve(group(first, systems, in_.matrix), shifts(first, systems),
                                group(first, systems, in_.vectors));
     } else {
       if (!shares_) return sweep<false>(worker, first, systems);
@@ -118,7 +127,7 @@ class Batch {
 
   template <bool share>
   bool sweep(Worker& worker, Index first, Index systems) const {
-    const bool are_neighbours = is_interleaved_ || systems == 1;
+    const bool are_neighbours = is_interleaved_ || (systems == 1 && !is_shifted());
     const Index lanes = are_neighbours ? systems : line<T>;
     T* const workspace =
         worker.workspace.with_room_for((in_.n + 2 * K) * (share ? 1 : K + 1) * lanes);
@@ -131,17 +140,19 @@ class Batch {
                                             in_.vectors.row, b() + vector_start(first),
                                             x() + vector_start(first));
     }
+    const Lanes<T> added = shifts(first, systems);
     return solve_group<T, K, share>({workspace, in_.n, {}, factors, misses.data()},
                                     group(first, systems, in_.matrix), diagonals(0),
-                                    group(first, systems, in_.vectors), b(), x());
+                                    group(first, systems, in_.vectors), b(), x(),
+                                    is_shifted() ? &added : nullptr);
   }
 
   /// Zero unless the systems are long, contiguous, and too few to fill every thread's lanes.
   Index groups_of_segments() const {
     constexpr Index shortest = 4 * Group<T>::block_rows * line<T>;
     constexpr Index longest = 4096 * line<T>;
-    if (in_.matrix.row != 1 || in_.vectors.row != 1 || must_pivot() || in_.n < 2 * shortest ||
-        2 * count() > threads_ * line<T>)
+    if (in_.matrix.row != 1 || in_.vectors.row != 1 || must_pivot() || is_shifted() ||
+        in_.n < 2 * shortest || 2 * count() > threads_ * line<T>)
       return 0;
     return std::min(in_.n / shortest, threads_ * divide_up(in_.n, threads_ * longest));
   }

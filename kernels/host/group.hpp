@@ -105,11 +105,15 @@ class Group {
 
 /// A block of each diagonal as lanes. It lasts until the thread's next call.
 template <int K, class T>
-Diagonals<T, K> gather_block(const Group<T>& group, Diagonals<T, K> diagonals, Index rows) {
+Diagonals<T, K> gather_block(const Group<T>& group, Diagonals<T, K> diagonals, Index rows,
+                             const Lanes<T>* shifts = nullptr) {
   alignas(64) thread_local std::array<typename Group<T>::Block, 2 * K + 1> blocks;
   for (int k = 0; k <= 2 * K; ++k) {
     group.gather(diagonals[k], rows, blocks[k].data());
     diagonals[k] = blocks[k].data();
+  }
+  for (Index row = 0; shifts != nullptr && row < rows; ++row) {
+    for (Index lane = 0; lane < line<T>; ++lane) blocks[K][row * line<T> + lane] += (*shifts)[lane];
   }
   return diagonals;
 }

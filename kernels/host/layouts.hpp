@@ -57,7 +57,7 @@ bool sweep_blocks(Sweep<T, K, Count, share>& sweep, bool is_in_place, const auto
 
 template <class T, int K, bool share>
 bool solve_group(GroupSweep<T, K, share> sweep, const Group<T>& matrices, Diagonals<T, K> diagonals,
-                 const Group<T>& vectors, const T* b, T* x) {
+                 const Group<T>& vectors, const T* b, T* x, const Lanes<T>* shifts = nullptr) {
   const Index down = vectors.row_stride();
   return sweep_blocks(
       sweep, b == x,
@@ -65,7 +65,7 @@ bool solve_group(GroupSweep<T, K, share> sweep, const Group<T>& matrices, Diagon
         const auto entries =
             share ? diagonals
                   : gather_block<K>(matrices, advanced(diagonals, top * matrices.row_stride()),
-                                    count);
+                                    count, shifts);
         vectors.gather(b + top * down, count, sweep.x(top), sweep.pitch());
         const auto own = sweep;  // A copy can stay in registers.
         for (Index k = 0; k < count; ++k)

@@ -18,8 +18,8 @@ class PivotedLu {
   /// Does nothing if it holds the factors of that system's matrix.
   void factor(Index system) {
     const Index start = start_of(system, in_.inner, in_.matrix);
-    if (std::exchange(start_, start) == start) return;
-    load(start);
+    if (std::exchange(start_, start) == start && in_.shift == nullptr) return;
+    load(system, start);
     const Index lower = band_.lower;
     if (lower == 1 && band_.upper == 1) return eliminate(constant<1>, constant<3>);
     if (lower == 2 && band_.upper == 2) return eliminate(constant<2>, constant<5>);
@@ -68,7 +68,7 @@ class PivotedLu {
   };
 
   /// A row begins at its first column that is still to be eliminated.
-  void load(Index start) {
+  void load(Index system, Index start) {
     const Index width = band_.width();
     u_ = factors_.with_room_for(band_.n * (width + band_.lower));
     l_ = u_ + band_.n * width;
@@ -82,7 +82,7 @@ class PivotedLu {
       const Index outside = std::max<Index>(0, band_.lower - place);
       Real size = 0;
       band_.for_each_entry(place, [&](Index k, Index slot) {
-        const T entry = static_cast<const T*>(in_.diagonals[k])[at];
+        const T entry = entry_of<T>(in_, system, static_cast<int>(k), at);
         row[slot - outside] += entry;
         size += magnitude(entry) / 2;
       });

@@ -12,7 +12,7 @@ class WideSweep {
   explicit WideSweep(const solverbench_systems& in) : in_(in), band_(in) {}
 
   /// Returns false, and writes no x, if a system needs pivoting.
-  bool solve(const Group<T>& matrices, const Group<T>& vectors) {
+  bool solve(const Group<T>& matrices, const Lanes<T>& shifts, const Group<T>& vectors) {
     const Index pitch = band_.upper + 1;
     // Each row keeps its forward result, which x replaces, and its entries of a unit U.
     Lanes<T>* const kept = scratch_.with_room_for(band_.n * pitch + band_.width());
@@ -20,6 +20,7 @@ class WideSweep {
     for (Index place = 0; place < band_.n; ++place) {
       const Index row = band_.row_at(place);
       std::fill_n(a, band_.width(), Lanes<T>{});
+      a[band_.lower] = shifts;
       band_.for_each_entry(place, [&](Index k, Index slot) {
         const T* const entries = static_cast<const T*>(in_.diagonals[k]) + row * in_.matrix.row;
         for (Index lane = 0; lane < lanes; ++lane) a[slot][lane] += entries[matrices.start(lane)];

@@ -20,6 +20,10 @@ inline bool is_narrow(const solverbench_systems& systems) {
   return systems.lower == systems.upper && (systems.lower == 1 || systems.lower == 2);
 }
 
+inline bool has_real_matrix(const solverbench_systems& systems) {
+  return (systems.options & SOLVERBENCH_REAL_MATRIX) != 0;
+}
+
 inline Index bytes_of_value(const solverbench_systems& systems) {
   Index bytes = 0;
   with_type(systems.type, [&](auto value) { bytes = sizeof value; });
@@ -28,8 +32,35 @@ inline Index bytes_of_value(const solverbench_systems& systems) {
 
 /// Where a system begins, in elements.
 PORTABLE Index start_of(Index system, Index inner, const solverbench_strides& strides) {
-  const Index outer = system / inner;
+  const Index outer = system < inner ? 0 : system / inner;
   return (system - outer * inner) * strides.inner + outer * strides.outer;
+}
+
+/// An option of the library's own: systems 2j and 2j + 1 both have shift j.
+inline constexpr int pairs_share_shifts = 1 << 16;
+
+template <class T, class Systems>
+PORTABLE T diagonal_shift(const Systems& in, Index system) {
+  if (in.shift == nullptr) return {};
+  return static_cast<const T*>(
+      in.shift)[system >> ((in.options & pairs_share_shifts) != 0 ? 1 : 0)];
+}
+
+/// Element `at` of diagonal k, for the system whose matrix it lies in.
+template <class T, class Systems>
+PORTABLE T entry_of(const Systems& in, Index system, int k, Index at) {
+  const T entry = static_cast<const T*>(in.diagonals[k])[at];
+  return k == in.lower ? entry + diagonal_shift<T>(in, system) : entry;
+}
+
+/// Whether several systems along the inner axis, or along the outer one, have the same matrix.
+template <class Systems>
+bool shares_along_inner(const Systems& in) {
+  return in.shift == nullptr && in.matrix.inner == 0 && in.inner > 1;
+}
+template <class Systems>
+bool shares_along_outer(const Systems& in) {
+  return in.shift == nullptr && in.matrix.outer == 0 && in.outer > 1;
 }
 
 /// The Fortran module marks the strides that were never set. A batch stride of 0 would share a
@@ -49,7 +80,26 @@ inline void complete_strides(solverbench_systems& systems) {
                    "matrix = solverbench_strides(1, 0, 0) to share one");
 }
 
-/// With a batch of one axis along `inner`. The arrays are not looked at.
+/// Puts the batch along `inner` if one axis can hold it, since threads spread along that axis. The
+/// systems keep their numbers.
+inline void simplify_batch(solverbench_systems& systems) {
+  if (systems.inner == 1) {
+    std::swap(systems.inner, systems.outer);
+    for (auto* strides : {&systems.matrix, &systems.vectors})
+      std::swap(strides->inner, strides->outer);
+  }
+  const auto is_even = [&](const solverbench_strides& strides) {
+    return strides.outer % systems.inner == 0 && strides.outer / systems.inner == strides.inner;
+  };
+  if (systems.inner > 0 && is_even(systems.matrix) && is_even(systems.vectors))
+    systems.inner *= std::exchange(systems.outer, 1);
+  for (auto* strides : {&systems.matrix, &systems.vectors}) {
+    if (systems.inner == 1) strides->inner = 0;
+    if (systems.outer == 1) strides->outer = 0;
+  }
+}
+
+/// The arrays are not looked at.
 inline solverbench_systems checked_systems(const solverbench_systems* given) {
   require_argument(given != nullptr, "systems: it is null");
   solverbench_systems systems = *given;
@@ -58,8 +108,10 @@ inline solverbench_systems checked_systems(const solverbench_systems* given) {
     require_argument(width >= 0 && width <= SOLVERBENCH_WIDEST_BAND,
                      "lower, upper: each must be from 0 to 32");
   constexpr int either_way = SOLVERBENCH_WITH_PIVOTING | SOLVERBENCH_WITHOUT_PIVOTING;
-  require_argument((systems.options & ~(either_way | SOLVERBENCH_WITH_CORNERS)) == 0,
+  constexpr int known = either_way | SOLVERBENCH_WITH_CORNERS | SOLVERBENCH_REAL_MATRIX;
+  require_argument((systems.options & ~known) == 0,
                    "options: it must be a sum of solverbench_option values");
+  if (systems.type < SOLVERBENCH_COMPLEX_FLOAT) systems.options &= ~SOLVERBENCH_REAL_MATRIX;
   require_argument((systems.options & either_way) != either_way,
                    "options: it asks both for pivoting and for none; choose one");
   require_argument(
@@ -72,23 +124,17 @@ inline solverbench_systems checked_systems(const solverbench_systems* given) {
                        systems.n <= most_unknowns / systems.inner / systems.outer,
                    "n, inner, outer: their product is above 2^48");
   complete_strides(systems);
-  // Threads spread along the inner axis.
-  if (systems.inner == 1) {
-    std::swap(systems.inner, systems.outer);
-    for (auto* strides : {&systems.matrix, &systems.vectors})
-      std::swap(strides->inner, strides->outer);
-  }
-  for (auto* strides : {&systems.matrix, &systems.vectors}) {
-    if (systems.inner == 1) strides->inner = 0;
-    if (systems.outer == 1) strides->outer = 0;
-  }
+  simplify_batch(systems);
   return systems;
 }
 
-inline void require_diagonals(const solverbench_systems& systems) {
+inline void require_matrices(const solverbench_systems& systems) {
+  const Index bytes = bytes_of_value(systems) / (has_real_matrix(systems) ? 2 : 1);
   for (int k = 0; k <= systems.lower + systems.upper; ++k)
-    require_aligned(systems.diagonals[k], bytes_of_value(systems),
+    require_aligned(systems.diagonals[k], bytes,
                     "diagonals: one is null, or not aligned to the size of an element");
+  if (systems.shift != nullptr)
+    require_aligned(systems.shift, bytes, "shift: it is not aligned to the size of an element");
 }
 
 /// Whether some steps along the three axes of `vectors` add up to `offset` elements. For an offset

@@ -15,9 +15,11 @@ Job checked_job(const solverbench_systems* given) {
 
 using Method = Index (*)(const Job&);
 
-Index solve_after_factoring(const Job& job) {
-  const Index bytes = solve_factored(job);
-  return bytes > 0 ? bytes : solve(job);
+Index factor_shared(const Job& job) { return run_factored(job, FactorUse::only).value_or(0); }
+
+Index solve_factored(const Job& job) {
+  const Bytes bytes = run_factored(job, FactorUse::kept);
+  return bytes ? *bytes : solve(job);
 }
 
 size_t bytes_for(Method method, const Job& job) { return job.count() == 0 ? 0 : method(job); }
@@ -31,7 +33,7 @@ void run(Method method, const solverbench_systems* given, void* workspace, size_
   require_argument(
       needed <= bytes,
       "bytes: the workspace is too small; ask solverbench_systems_workspace for its size");
-  require_diagonals(systems);
+  require_matrices(systems);
   if (needed > 0)
     require_aligned(workspace, bytes_of_value(systems),
                     "workspace: it is null, or not aligned to the size of an element");
@@ -48,7 +50,7 @@ int solverbench_systems_workspace(const solverbench_systems* systems, size_t* by
   return status_of([&] {
     require_argument(bytes != nullptr, "bytes: it is null");
     const Job job = checked_job(systems);
-    *bytes = std::max(bytes_for(solve, job), bytes_for(solve_factored, job));
+    *bytes = std::max(bytes_for(solve, job), bytes_for(factor_shared, job));
   });
 }
 
@@ -72,7 +74,7 @@ int solverbench_systems_factor(const solverbench_systems* systems, void* workspa
 
 int solverbench_systems_solve_factored(const solverbench_systems* systems, void* workspace,
                                        size_t bytes, void* stream) {
-  return status_of([&] { run(solve_after_factoring, systems, workspace, bytes, stream); });
+  return status_of([&] { run(solve_factored, systems, workspace, bytes, stream); });
 }
 
 const char* solverbench_error_message(int status) {

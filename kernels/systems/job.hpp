@@ -3,6 +3,8 @@
 
 #include <solverbench/kernels.h>
 
+#include <optional>
+
 #include "kernels/systems/arguments.hpp"
 #include "kernels/systems/pending.cuh"
 
@@ -28,7 +30,10 @@ struct Job {
   }
 
   bool is_periodic() const { return kernels::is_periodic(systems); }
-  bool is_narrow() const { return kernels::is_narrow(systems); }
+  /// The diagonals on the wider side of the main one.
+  int width() const { return std::max(systems.lower, systems.upper); }
+  /// The kernels for three and five diagonals take the missing ones as zero.
+  bool is_narrow() const { return width() <= 2; }
   Index count() const { return systems.inner * systems.outer; }
 
   /// The caller aligns the workspace only to an element, so this may cost that many bytes.
@@ -42,10 +47,29 @@ struct Job {
 
 // Each returns the bytes of workspace that it uses.
 Index solve(const Job& job);
+/// It takes only the systems that are pending.
+Index solve_with_pivoting(Job job);
+Index solve_real_parts(const Job& job);
 Index solve_narrow(const Job& job);
 Index solve_wide(const Job& job);
-/// These two do nothing, and return 0, for systems whose factors are not kept.
-Index factor_shared(const Job& job);
-Index solve_factored(const Job& job);
+
+// Each of these suits only some systems. For the others it does nothing, and returns no value.
+using Bytes = std::optional<Index>;
+/// Narrow systems of a few rows, without pivoting.
+Bytes solve_short(const Job& job);
+/// One tridiagonal matrix with a shift for each system, without pivoting.
+Bytes solve_shifted(const Job& job);
+/// A wide matrix with many right-hand sides, without pivoting.
+Bytes solve_wide_shared(const Job& job);
+/// Long wide systems, cut into segments that overlap. It finishes those that are so dominant that
+/// the segments agree, and goes on with the others.
+Bytes solve_in_segments(const Job& job);
+/// A few long wide systems, with pivoting. It takes only those that are pending.
+Bytes solve_in_parts(const Job& job);
+
+/// Only make the factors of narrow matrices that many lines share, make them and solve, or solve
+/// with those that the workspace holds.
+enum class FactorUse { only, fresh, kept };
+Bytes run_factored(const Job& job, FactorUse use);
 
 }  // namespace solverbench::kernels

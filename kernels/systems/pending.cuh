@@ -28,7 +28,12 @@ struct Pending {
     return {nullptr, nullptr, static_cast<std::int32_t*>(workspace)};
   }
 
-  bool exists() const { return flags != nullptr; }
+  /// In place of `announce`, for kernels that record only the systems that they leave.
+  void clear(Index systems, void* stream) const {
+    fill_bytes(is_skipped, 0, bytes_for(systems), stream);
+  }
+
+  __host__ __device__ bool exists() const { return flags != nullptr; }
 
   __device__ void announce(bool skips) const {
     *is_skipped = skips ? 1 : 0;

@@ -53,7 +53,7 @@ struct RowSums {
     for (int k = 0; k <= in.lower + in.upper; ++k) {
       const Index column = row + k - in.lower;
       if ((column < 0 || column >= in.n) && (in.options & SOLVERBENCH_WITH_CORNERS) == 0) continue;
-      const T entry = static_cast<const T*>(in.diagonals[k])[at];
+      const T entry = entry_of<T>(in, system, k, at);
       entries = entries + entry;
       sizes += magnitude(entry);
     }

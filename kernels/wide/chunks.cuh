@@ -2,7 +2,7 @@
 // workspace, and then up again. Step s takes in row s, and gives U's row for unknown s − lower.
 #pragma once
 
-#include "kernels/systems/job.hpp"
+#include "kernels/wide/segments.cuh"
 #include "kernels/wide/window.cuh"
 
 namespace solverbench::kernels {
@@ -13,8 +13,10 @@ class Chunks {
   using T = typename W::Value;
   static constexpr int most_threads = 128;
 
-  Chunks(const Job& job, int warps, int log_rows)
+  Chunks(const Job& job, const Segments& segments, int warps, int log_rows)
       : in_(job.systems),
+        segments_(segments),
+        count_(job.count() * segments.each),
         pending_(job.pending),
         systems_(warps * W::teams),
         log_rows_(log_rows),
@@ -23,7 +25,7 @@ class Chunks {
         kept_(job.launches ? job.aligned_workspace<Word>() : nullptr) {}
 
   Grid grid() const {
-    return {divide_up(in_.inner * in_.outer, systems_), systems_ / W::teams * warp_size,
+    return {divide_up(count_, systems_), systems_ / W::teams * warp_size,
             static_cast<Index>(systems_ * (sizeof(Start) + (rows() + 1) * sizeof(Slot))), 1,
             pending_.exists()};
   }
@@ -41,8 +43,10 @@ class Chunks {
     const Index system = first_system() + own;
     const bool is_wanted = own < present() && (!W::stable || pending_.holds(system));
     if (own < present()) {
-      starts()[own] = {start_of(system, in_.inner, in_.matrix),
-                       start_of(system, in_.inner, in_.vectors), 0, SOLVERBENCH_SOUND, is_wanted};
+      const Index whole = segments_.whole_of(system), first = segments_.first_row_of(system);
+      starts()[own] = {start_of(whole, in_.inner, in_.matrix) + first * in_.matrix.row,
+                       start_of(whole, in_.inner, in_.vectors) + first * in_.vectors.row, 0,
+                       SOLVERBENCH_SOUND, is_wanted};
     }
     if (__syncthreads_and(!is_wanted)) return;
     eliminate();
@@ -71,7 +75,7 @@ class Chunks {
   }
   __device__ Index first_system() const { return Index{blockIdx.x} * systems_; }
   __device__ int present() const {
-    return static_cast<int>(min(Index{systems_}, in_.inner * in_.outer - first_system()));
+    return static_cast<int>(min(Index{systems_}, count_ - first_system()));
   }
   __device__ int steps_in(Index chunk) const {
     return static_cast<int>(min(Index{rows()}, in_.n + in_.lower - (chunk << log_rows_)));
@@ -94,6 +98,13 @@ class Chunks {
       if (system < present())
         visit(system, (chunk << log_rows_) + row, slots_of(system) + row, kept + number);
     }
+  }
+
+  __device__ T& unknown(int system, Index row) const {
+    if (segments_.x == nullptr)
+      return static_cast<T*>(in_.x)[starts()[system].vectors + row * in_.vectors.row];
+    return static_cast<T*>(
+        segments_.x)[(first_system() + system) * segments_.x_stride + row * segments_.x_row_stride];
   }
 
   __device__ void report(int system, int finding) const {
@@ -126,9 +137,12 @@ class Chunks {
         request_row(starts()[system], step, slot[1]);
       });
       finish_copies();
-      if constexpr (W::stable) {
-        for_each_step(chunk, [](int /*system*/, Index /*step*/, Slot* slot, Word* /*kept*/) {
-          equilibrate<W>(slot[1]);
+      if (W::stable || in_.shift != nullptr) {
+        for_each_step(chunk, [&](int system, Index step, Slot* slot, Word* /*kept*/) {
+          if (in_.shift != nullptr && step < in_.n)
+            slot[1].value(1 + in_.lower) +=
+                diagonal_shift<T>(in_, segments_.whole_of(first_system() + system));
+          if constexpr (W::stable) equilibrate<W>(slot[1]);
         });
         __syncthreads();
       }
@@ -189,7 +203,7 @@ class Chunks {
       for_each_step(chunk, [&](int system, Index step, Slot* slot, Word* /*kept*/) {
         if (const Index row = step - in_.lower;
             row >= 0 && row < in_.n && starts()[system].is_stored)
-          static_cast<T*>(in_.x)[starts()[system].vectors + row * in_.vectors.row] = slot->value(0);
+          unknown(system, row) = slot->value(0);
       });
       if (chunk == 0) break;
       // Each slot is filled by the thread that has just emptied it.
@@ -203,6 +217,8 @@ class Chunks {
   }
 
   solverbench_systems in_;
+  Segments segments_;
+  Index count_;
   Pending pending_;
   int systems_, log_rows_;
   int kept_words_;  // Beyond these, a row of U is zero.

@@ -1,7 +1,10 @@
 # The kernels' own source as plain C++, with the emulator's headers in place of CUDA's.
 file(GLOB kernel_sources "${PROJECT_SOURCE_DIR}/kernels/*/*.cu")
 set_source_files_properties(${kernel_sources} PROPERTIES LANGUAGE CXX)
-add_library(emulated_kernels STATIC emulator/fibers.cpp ${kernel_sources})
+add_library(emulated_kernels STATIC emulator/fibers.cpp ${kernel_sources}
+  "${PROJECT_SOURCE_DIR}/kernels/host/solve.cpp")
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+target_link_libraries(emulated_kernels PRIVATE OpenMP::OpenMP_CXX)
 target_include_directories(emulated_kernels
   PRIVATE emulator "${PROJECT_SOURCE_DIR}" PUBLIC "${PROJECT_SOURCE_DIR}/kernels/include")
 target_compile_options(emulated_kernels PRIVATE -O1 -Wno-unknown-pragmas)
@@ -12,8 +15,8 @@ target_link_libraries(emulated PRIVATE emulated_kernels)
 # The same tests, for the emulator and for a GPU.
 function(add_kernel_tests name library on_gpu)
   add_executable(${name}
-    arguments_test.cpp banded_test.cpp default_call_test.cpp factored_test.cpp singular_test.cpp
-    triangular_test.cpp)
+    arguments_test.cpp banded_test.cpp default_call_test.cpp drawn_test.cpp factored_test.cpp
+    singular_test.cpp triangular_test.cpp)
   target_compile_definitions(${name} PRIVATE ON_GPU=${on_gpu})
   target_compile_options(${name} PRIVATE -O1)
   target_include_directories(${name} PRIVATE "${PROJECT_SOURCE_DIR}")

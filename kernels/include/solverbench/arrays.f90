@@ -2,12 +2,14 @@
 !
 !   call solverbench_solve(dl, d, du, b, axis=3)                  ! three diagonals
 !   call solverbench_solve(dl, d, du, b, axis=3, ds=ds, dw=dw)    ! five, from ds up to dw
+!   call solverbench_solve(dl, d, du, b, axis=3, shift=s)         ! d + s(i, j) for the line (i, j)
 !
 ! It solves along one axis of b, the first by default, and leaves x in b. The arrays are contiguous,
 ! and on the GPU, as they are inside an OpenACC host_data region; with `on_host=.true.` they are in
 ! host memory, and the CPU solves. The diagonals have the shape of b, or are vectors that all the
-! systems share. `options` and `stream` are those of kernels.h. An error stops the program with its
-! message, unless `stat` is given; `errmsg` then gets the message.
+! systems share. They and the shift may be real where b is complex. `options` and `stream` are those
+! of kernels.h. An error stops the program with its message, unless `stat` is given; `errmsg` then
+! gets the message.
 module solverbench_arrays
   use solverbench_kernels
   implicit none
@@ -16,63 +18,90 @@ module solverbench_arrays
 
   interface solverbench_solve
     module procedure solve_float, solve_double, solve_complex_float, solve_complex_double
+    module procedure solve_mixed_float, solve_mixed_double
   end interface
 
 contains
 
-  subroutine solve_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
+  subroutine solve_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
     real(c_float), target, intent(in) :: dl(..), d(..), du(..)
     real(c_float), target, intent(inout) :: b(..)
-    real(c_float), target, intent(in), optional :: ds(..), dw(..)
+    real(c_float), target, intent(in), optional :: ds(..), dw(..), shift(..)
     integer, intent(in), optional :: axis, options
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     logical, intent(in), optional :: on_host
-    call solve(solverbench_float, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
+    call solve(solverbench_float, 0, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
   end subroutine
 
-  subroutine solve_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
+  subroutine solve_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
     real(c_double), target, intent(in) :: dl(..), d(..), du(..)
     real(c_double), target, intent(inout) :: b(..)
-    real(c_double), target, intent(in), optional :: ds(..), dw(..)
+    real(c_double), target, intent(in), optional :: ds(..), dw(..), shift(..)
     integer, intent(in), optional :: axis, options
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     logical, intent(in), optional :: on_host
-    call solve(solverbench_double, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
+    call solve(solverbench_double, 0, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
   end subroutine
 
-  subroutine solve_complex_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
+  subroutine solve_complex_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
     complex(c_float), target, intent(in) :: dl(..), d(..), du(..)
     complex(c_float), target, intent(inout) :: b(..)
-    complex(c_float), target, intent(in), optional :: ds(..), dw(..)
+    complex(c_float), target, intent(in), optional :: ds(..), dw(..), shift(..)
     integer, intent(in), optional :: axis, options
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     logical, intent(in), optional :: on_host
-    call solve(solverbench_complex_float, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
+    call solve(solverbench_complex_float, 0, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
   end subroutine
 
-  subroutine solve_complex_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
+  subroutine solve_complex_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
     complex(c_double), target, intent(in) :: dl(..), d(..), du(..)
     complex(c_double), target, intent(inout) :: b(..)
-    complex(c_double), target, intent(in), optional :: ds(..), dw(..)
+    complex(c_double), target, intent(in), optional :: ds(..), dw(..), shift(..)
     integer, intent(in), optional :: axis, options
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     logical, intent(in), optional :: on_host
-    call solve(solverbench_complex_double, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
+    call solve(solverbench_complex_double, 0, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
   end subroutine
 
-  subroutine solve(type, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host)
-    integer(c_int32_t), intent(in) :: type
+  subroutine solve_mixed_float(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
+    real(c_float), target, intent(in) :: dl(..), d(..), du(..)
+    complex(c_float), target, intent(inout) :: b(..)
+    real(c_float), target, intent(in), optional :: ds(..), dw(..), shift(..)
+    integer, intent(in), optional :: axis, options
+    type(c_ptr), intent(in), optional :: stream
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    logical, intent(in), optional :: on_host
+    call solve(solverbench_complex_float, solverbench_real_matrix, dl, d, du, b, axis, ds, dw, options, stream, &
+      stat, errmsg, on_host, shift)
+  end subroutine
+
+  subroutine solve_mixed_double(dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
+    real(c_double), target, intent(in) :: dl(..), d(..), du(..)
+    complex(c_double), target, intent(inout) :: b(..)
+    real(c_double), target, intent(in), optional :: ds(..), dw(..), shift(..)
+    integer, intent(in), optional :: axis, options
+    type(c_ptr), intent(in), optional :: stream
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    logical, intent(in), optional :: on_host
+    call solve(solverbench_complex_double, solverbench_real_matrix, dl, d, du, b, axis, ds, dw, options, stream, &
+      stat, errmsg, on_host, shift)
+  end subroutine
+
+  subroutine solve(type, of_matrix, dl, d, du, b, axis, ds, dw, options, stream, stat, errmsg, on_host, shift)
+    integer(c_int32_t), intent(in) :: type, of_matrix
     type(*), target, intent(in) :: dl(..), d(..), du(..)
     type(*), target, intent(inout) :: b(..)
-    type(*), target, intent(in), optional :: ds(..), dw(..)
+    type(*), target, intent(in), optional :: ds(..), dw(..), shift(..)
     integer, intent(in), optional :: axis, options
     type(c_ptr), intent(in), optional :: stream
     integer, intent(out), optional :: stat
@@ -98,7 +127,8 @@ contains
     lines%type = type
     lines%lower = merge(2, 1, present(ds))
     lines%upper = lines%lower
-    if (present(options)) lines%options = options
+    lines%options = of_matrix
+    if (present(options)) lines%options = ior(options, of_matrix)
     lines%n = cells(along)
     lines%inner = product(cells(:along - 1))
     lines%outer = product(cells(along + 1:))
@@ -112,6 +142,7 @@ contains
     call take(d, "d")
     call take(du, "du")
     if (present(dw)) call take(dw, "dw")
+    if (present(shift)) call take_shift()
     if (status /= 0) return
 
     queue = c_null_ptr
@@ -138,6 +169,16 @@ contains
       if (.not. is_contiguous(diagonal)) call refuse(name//": it is not contiguous")
       taken = taken + 1
       if (status == 0) lines%diagonals(taken) = c_loc(diagonal)
+    end subroutine
+
+    subroutine take_shift()
+      logical :: fits
+
+      fits = rank(shift) == rank(b) - 1
+      if (fits) fits = all(shape(shift, c_int64_t) == [cells(:along - 1), cells(along + 1:)])
+      if (.not. fits) call refuse("shift: it must have the shape of b without the axis")
+      if (.not. is_contiguous(shift)) call refuse("shift: it is not contiguous")
+      if (status == 0) lines%shift = c_loc(shift)
     end subroutine
 
     subroutine refuse(message)

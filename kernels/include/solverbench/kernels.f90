@@ -9,7 +9,7 @@ module solverbench_kernels
   integer(c_int32_t), parameter :: solverbench_sound = 0, solverbench_zero_pivot = 1, &
     solverbench_cancelled_pivot = 2
   integer(c_int32_t), parameter :: solverbench_with_pivoting = 1, solverbench_with_corners = 2, &
-    solverbench_without_pivoting = 4, solverbench_widest_band = 32
+    solverbench_without_pivoting = 4, solverbench_real_matrix = 8, solverbench_widest_band = 32
   integer(c_int64_t), parameter :: solverbench_unset_stride = -huge(0_c_int64_t)
 
   type, bind(c) :: solverbench_strides
@@ -24,7 +24,7 @@ module solverbench_kernels
     type(solverbench_strides) :: matrix
     type(c_ptr) :: b = c_null_ptr, x = c_null_ptr
     type(solverbench_strides) :: vectors
-    type(c_ptr) :: zero_pivot = c_null_ptr
+    type(c_ptr) :: zero_pivot = c_null_ptr, shift = c_null_ptr
   end type
 
   type, bind(c) :: solverbench_triangle

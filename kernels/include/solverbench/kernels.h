@@ -15,7 +15,7 @@ extern "C" {
 #endif
 
 /* It rises with each change to this interface. */
-#define SOLVERBENCH_KERNELS_VERSION 4
+#define SOLVERBENCH_KERNELS_VERSION 5
 
 enum solverbench_type {
   SOLVERBENCH_FLOAT,
@@ -48,7 +48,10 @@ enum solverbench_option {
    * main one is A(i, (i + k) mod n). */
   SOLVERBENCH_WITH_CORNERS = 2,
   /* Faster, but x may be wrong unless the matrix is diagonally dominant or positive definite. */
-  SOLVERBENCH_WITHOUT_PIVOTING = 4
+  SOLVERBENCH_WITHOUT_PIVOTING = 4,
+  /* For a complex type: only b and x are complex. The diagonals and the shifts are real numbers of
+   * the same precision, and `matrix` counts in those. */
+  SOLVERBENCH_REAL_MATRIX = 8
 };
 
 enum { SOLVERBENCH_WIDEST_BAND = 32 };
@@ -68,13 +71,16 @@ struct solverbench_systems {
   struct solverbench_strides vectors; /* Refused if they give two unknowns one address. */
   /* Null, or gets at j + k * inner that system's solverbench_finding. */
   int32_t* zero_pivot;
+  /* Null, or holds at j + k * inner a number that is added to that system's main diagonal. */
+  const void* shift;
 };
 
 /* Explains a status. If this thread's last call returned it, the text names the argument and the
  * remedy. The text is never freed. */
 const char* solverbench_error_message(int status);
 
-/* Enough for each call below that takes a workspace. It does not depend on the arrays. */
+/* Enough for each call below that takes a workspace. It does not depend on where the arrays
+ * lie, but does on whether there is a shift. */
 int solverbench_systems_workspace(const struct solverbench_systems* systems, size_t* bytes);
 
 /* Queues the solve of every system. */

@@ -78,22 +78,25 @@ struct HaloGrid {
   }
 };
 
-template <class T>
+/// `Entry` is the type of the matrix. It is T, or the real type of a complex T.
+template <class T, class Entry = T>
 class Banded {
+  static_assert(std::is_same_v<Entry, T> || std::is_same_v<Entry, decltype(part_of(T{}))>);
+
  public:
   /// Three or five diagonals, from the lowest up, each laid out like b.
   template <class... Diagonals>
   explicit Banded(const Layout& layout, const Diagonals*... diagonals)
-      : Banded(layout, sizeof...(diagonals) / 2, {static_cast<const T*>(diagonals)...}) {
+      : Banded(layout, sizeof...(diagonals) / 2, {static_cast<const Entry*>(diagonals)...}) {
     static_assert(sizeof...(diagonals) == 3 || sizeof...(diagonals) == 5);
   }
 
   /// Any band, with `lower` of its diagonals below the main one.
-  Banded(const Layout& layout, int lower, const std::vector<const T*>& diagonals)
+  Banded(const Layout& layout, int lower, const std::vector<const Entry*>& diagonals)
       : systems_{type_code<T>(),
                  lower,
                  static_cast<int32_t>(diagonals.size()) - 1 - lower,
-                 0,
+                 std::is_same_v<Entry, T> ? 0 : SOLVERBENCH_REAL_MATRIX,
                  layout.n,
                  layout.inner,
                  layout.outer,
@@ -102,6 +105,7 @@ class Banded {
                  nullptr,
                  nullptr,
                  layout.strides,
+                 nullptr,
                  nullptr} {
     // The library refuses a band that is wider than this.
     std::copy_n(diagonals.begin(), std::min(diagonals.size(), std::size(systems_.diagonals)),
@@ -114,6 +118,8 @@ class Banded {
   Banded& with_corners() { return systems_.options |= SOLVERBENCH_WITH_CORNERS, *this; }
   /// Each diagonal is n neighbouring values, the same for every system.
   Banded& with_one_matrix() { return systems_.matrix = {1, 0, 0}, *this; }
+  /// One number for each system, which is added to its main diagonal.
+  Banded& with_shift(const Entry* shift) { return systems_.shift = shift, *this; }
   Banded& reporting_to(int32_t* zero_pivot) { return systems_.zero_pivot = zero_pivot, *this; }
 
   size_t workspace_bytes() const {
@@ -139,7 +145,8 @@ class Banded {
 
  private:
   Banded& choosing(solverbench_option pivoting) {
-    systems_.options = (systems_.options & SOLVERBENCH_WITH_CORNERS) | pivoting;
+    systems_.options &= ~(SOLVERBENCH_WITH_PIVOTING | SOLVERBENCH_WITHOUT_PIVOTING);
+    systems_.options |= pivoting;
     return *this;
   }
 

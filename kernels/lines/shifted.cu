@@ -1,0 +1,272 @@
+// One tridiagonal matrix with a shift for each line, without pivoting. A thread eliminates all its
+// rows but the last, which separates its part from the next. The separators of a line are a small
+// tridiagonal system, and cyclic reduction solves it.
+#include "kernels/lines/line_block.cuh"
+#include "kernels/number.cuh"
+#include "kernels/systems/pivots.hpp"
+
+namespace solverbench::kernels {
+namespace {
+
+/// `Entry` is the type of the matrix, and T that of b.
+template <class Entry, class T>
+class ShiftedLines {
+ public:
+  static constexpr int rows = 128 / sizeof(T) * (std::is_same_v<Entry, T> ? 2 : 3) / 2;
+  static constexpr int most_threads = 512;
+  using Lines = LineBlock<T, rows>;
+
+  Lines lines;
+
+  ShiftedLines(const solverbench_systems& in, const Pending& pending, int log_lines)
+      : lines(in, log_lines),
+        diagonals_{static_cast<const Entry*>(in.diagonals[0]),
+                   static_cast<const Entry*>(in.diagonals[1]),
+                   static_cast<const Entry*>(in.diagonals[2])},
+        shift_(static_cast<const Entry*>(in.shift)),
+        zero_pivot_(in.zero_pivot),
+        pending_(pending),
+        row_stride_(in.matrix.row),
+        n_(static_cast<int>(in.n)) {}
+
+  Grid grid() const { return lines.grid(own_bytes()); }
+
+  __device__ __forceinline__ void solve() const {
+    let_next_launch_start();
+    wait_for_earlier_launch();
+    if (pending_.was_skipped()) return;
+    char* const staging = shared_memory<char>() + own_bytes();
+    Values values = {};
+    lines.request(staging, values);
+    request_matrix();
+    const Entry shift = lines.has_line() ? shift_[lines.line()] : Entry{};
+    lines.arrive(staging, values);
+    const Part& part = shared_memory<Part>()[lines.has_part() ? lines.part() : 0];
+    Entry inverses[rows - 1];
+    const bool is_sound = reduce(condense(part, shift, values, inverses));
+    if (lines.has_line() && lines.part() == 0) report(lines.line(), is_sound);
+    if (lines.has_part()) expand(part, values, inverses);
+    lines.store(staging, values, is_sound || !pending_.exists());
+  }
+
+ private:
+  using Real = RealOf<Entry>;
+  using Values = typename Lines::Values;
+
+  /// The padding puts neighbouring parts in different banks.
+  struct alignas(16) Part {
+    Entry lower[rows], main[rows], upper[rows];
+    char padding[16];
+  };
+
+  /// before·x[previous separator] + own·x[this one] + after·x[the next] = side
+  struct Equation {
+    Entry before, own, after;
+    T side;
+    bool is_bounded;
+  };
+
+  // After the matrix, shared memory holds for each part an equation over its own entry, and for
+  // each line whether it is sound.
+  __host__ __device__ int slots() const { return (lines.parts() * lines.lines() + 3) & -4; }
+  __host__ __device__ int own_bytes() const {
+    return lines.parts() * sizeof(Part) + slots() * (sizeof(T) + 2 * sizeof(Entry) + sizeof(int));
+  }
+  __device__ T* sides() const {
+    return reinterpret_cast<T*>(shared_memory<Part>() + lines.parts()) + threadIdx.x;
+  }
+  __device__ Entry* befores() const {
+    return reinterpret_cast<Entry*>(sides() - threadIdx.x + slots()) + threadIdx.x;
+  }
+  __device__ Entry* afters() const { return befores() + slots(); }
+  __device__ int& soundness() const {
+    return reinterpret_cast<int*>(afters() - threadIdx.x + slots())[lines.lane()];
+  }
+
+  /// The rows past the end get a diagonal entry that no shift is likely to cancel.
+  __device__ __forceinline__ void request_matrix() const {
+    for (int row = threadIdx.x; row < lines.parts() * rows; row += blockDim.x) {
+      Part& part = shared_memory<Part>()[row / rows];
+      const Index at = row * row_stride_;
+      start_copy_or_zero(&part.lower[row % rows], diagonals_[0] + at, row > 0 && row < n_);
+      start_copy_or_zero(&part.upper[row % rows], diagonals_[2] + at, row + 1 < n_);
+      if (row < n_)
+        start_copy(&part.main[row % rows], diagonals_[1] + at, true);
+      else
+        part.main[row % rows] = one<Entry>() * Real{0x1p100};
+    }
+  }
+
+  __device__ __forceinline__ static bool is_small(Entry value) {
+    return magnitude(value) <= most_growth;
+  }
+  __device__ __forceinline__ static bool has_survived(Entry pivot, Entry earlier) {
+    return magnitude(pivot) * least_cancellation > magnitude(earlier);
+  }
+  __device__ __forceinline__ static T less(T from, T value, Entry factor) {
+    if constexpr (std::is_same_v<T, Entry>)
+      return less_product(from, value, factor);
+    else
+      return from - value * factor;
+  }
+
+  /// Leaves each value over its pivot, and returns the equation of the part's separator.
+  __device__ __forceinline__ Equation condense(const Part& part, Entry shift, Values& values,
+                                               Entry (&inverses)[rows - 1]) const {
+    // The last row reads x[i] + up·x[i + 1] = side + spike·x[previous separator], and the first
+    // x[0] + first.before·x[previous separator] + first.after·x[i + 1] = first.side.
+    Entry up{}, spike = one<Entry>();
+    T side{};
+    Equation first{{}, {}, -one<Entry>(), {}, true};
+#pragma unroll
+    for (int i = 0; i < rows - 1; ++i) {
+      inverses[i] = reciprocal(less_product(part.main[i] + shift, part.lower[i], up));
+      const Entry down = part.lower[i] * inverses[i];
+      up = part.upper[i] * inverses[i];
+      side = less(values[i] = values[i] * inverses[i], side, down);
+      spike = -down * spike;
+      first.side = less(first.side, side, first.after);
+      first.before += first.after * spike;
+      first.after = -first.after * up;
+      first.is_bounded &= is_small(up) & is_small(spike) & is_small(first.after);
+    }
+    if (lines.has_part()) publish(first);
+    __syncthreads();
+    const Entry lower = part.lower[rows - 1], upper = part.upper[rows - 1];
+    const Entry main = part.main[rows - 1] + shift;
+    Equation last{lower * spike,
+                  less_product(main, lower, up),
+                  {},
+                  less(values[rows - 1], side, lower),
+                  first.is_bounded};
+    if (lines.part() + 1 < lines.parts()) {
+      const int next = lines.lines();
+      last.own = less_product(last.own, upper, befores()[next]);
+      last.after = -upper * afters()[next];
+      last.side = less(last.side, sides()[next], upper);
+    }
+    last.is_bounded &= is_small(first.before) && has_survived(last.own, main);
+    __syncthreads();
+    return last;
+  }
+
+  __device__ __forceinline__ void publish(const Equation& equation) const {
+    *befores() = equation.before;
+    *afters() = equation.after;
+    *sides() = equation.side;
+  }
+
+  /// Leaves each separator's unknown in its side. Returns whether the line is sound: a part that is
+  /// not sends NaN up to the last pivot.
+  __device__ __forceinline__ bool reduce(Equation own) const {
+    const int number = lines.has_part() ? lines.part() + 1 : 0, level = number & -number;
+    const auto has_before = [&](int span) { return number > span; };
+    const auto has_after = [&](int span) { return number + span <= lines.parts(); };
+    int span = 1;
+#pragma unroll 1
+    for (;; span *= 2) {
+      if (span == level) {
+        Entry inverse = reciprocal(own.own);
+        own.is_bounded &= is_small(own.before * inverse) && is_small(own.after * inverse);
+        if (!own.is_bounded && pending_.exists()) inverse = one<Entry>() * NAN;
+        own = {own.before * inverse, own.own * inverse, own.after * inverse, own.side * inverse};
+        publish(own);
+        if (!has_before(span) && !has_after(span)) soundness() = is_finite(own.own) ? 1 : 0;
+      }
+      __syncthreads();
+      if (2 * span > lines.parts()) break;
+      if (span >= level) continue;
+      const int apart = span * lines.lines();
+      const Entry earlier = own.own;
+      own.own = less_product(own.own, own.before, afters()[-apart]);
+      own.side = less(own.side, sides()[-apart], own.before);
+      own.before = -own.before * befores()[-apart];
+      if (has_after(span)) {
+        own.own = less_product(own.own, own.after, befores()[apart]);
+        own.side = less(own.side, sides()[apart], own.after);
+        own.after = -own.after * afters()[apart];
+      }
+      own.is_bounded &= has_survived(own.own, earlier);
+    }
+#pragma unroll 1
+    while ((span /= 2) > 0) {
+      if (const int apart = span * lines.lines(); span == level) {
+        if (has_before(span)) own.side = less(own.side, sides()[-apart], own.before);
+        if (has_after(span)) own.side = less(own.side, sides()[apart], own.after);
+        *sides() = own.side;
+      }
+      __syncthreads();
+    }
+    return soundness() != 0;
+  }
+
+  __device__ __forceinline__ void expand(const Part& part, Values& values,
+                                         const Entry (&inverses)[rows - 1]) const {
+    T last = lines.part() > 0 ? sides()[-lines.lines()] : T{};
+#pragma unroll
+    for (int i = 0; i < rows - 1; ++i)
+      last = values[i] = less(values[i], last, part.lower[i] * inverses[i]);
+    values[rows - 1] = *sides();
+#pragma unroll
+    for (int i = rows - 2; i >= 0; --i)
+      values[i] = less(values[i], values[i + 1], part.upper[i] * inverses[i]);
+  }
+
+  /// With a real matrix, a complex line is two of the job's systems.
+  __device__ __forceinline__ void report(Index line, bool is_sound) const {
+    constexpr int each = sizeof(T) / sizeof(Entry);
+    for (Index system = line * each; system < (line + 1) * each; ++system) {
+      if (pending_.exists()) pending_.record(system, !is_sound);
+      if (zero_pivot_ != nullptr)
+        zero_pivot_[system] = is_sound ? SOLVERBENCH_SOUND : SOLVERBENCH_ZERO_PIVOT;
+    }
+  }
+
+  const Entry* diagonals_[3];
+  const Entry* shift_;
+  std::int32_t* zero_pivot_;
+  Pending pending_;
+  Index row_stride_;
+  int n_;
+};
+
+template <class Entry, class T>
+Bytes run_type(const Job& job, const solverbench_systems& in) {
+  using Solver = ShiftedLines<Entry, T>;
+  // The last pivot of a line must be a separator's, since only those are tested for cancellation.
+  if (in.n < Solver::rows || in.n > Solver::rows * Solver::most_threads / 4) return {};
+  const auto solver = fit_lines<Solver>(128, in, job.pending);
+  if (!solver) return {};
+  if (job.launches) launch(solve_lines<Solver>, solver->grid(), job.stream, *solver);
+  return 0;
+}
+
+/// The complex lines that real_parts.hpp has split.
+solverbench_systems as_pairs(solverbench_systems in) {
+  in.inner /= 2;
+  in.vectors.row /= 2;
+  in.vectors.outer /= 2;
+  simplify_batch(in);
+  return in;
+}
+
+}  // namespace
+
+Bytes solve_shifted(const Job& job) {
+  const solverbench_systems& in = job.systems;
+  if (in.shift == nullptr || in.lower != 1 || in.upper != 1 || job.is_periodic() ||
+      in.matrix.inner != 0 || in.matrix.outer != 0)
+    return {};
+  Bytes bytes;
+  with_type(in.type, [&](auto value) {
+    using Entry = decltype(value);
+    if constexpr (!is_complex<Entry>) {
+      if ((in.options & pairs_share_shifts) != 0)
+        return void(bytes = run_type<Entry, Complex<Entry>>(job, as_pairs(in)));
+    }
+    bytes = run_type<Entry, Entry>(job, in);
+  });
+  return bytes;
+}
+
+}  // namespace solverbench::kernels
