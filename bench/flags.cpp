@@ -72,24 +72,39 @@ void add_problem_option(CLI::App& app, const OptionRow& row, std::optional<T>& t
                         const auto& usual) {
   if constexpr (Named<T>) {
     add_choice(app, row.flag, target, row.help);
-  } else if constexpr (std::is_same_v<T, bool>) {
-    app.add_flag_callback(
-        row.flag, [&target] { target = true; }, row.help);
+  } else if constexpr (std::is_same_v<T, Halo>) {
+    add_parsed(app, row.flag, "H|HX,HY,HZ", target, parse_halo, row.help);
   } else if constexpr (std::is_same_v<T, Extents>) {
     add_parsed(app, row.flag, "NXxNYxNZ", target, parse_grid, row.help);
   } else if constexpr (std::is_same_v<T, Index>) {
     add_parsed(app, row.flag, "N", target,
                number_from(static_cast<T>(row.least), static_cast<T>(row.most)),
                fmt::format("{} (default {})", row.help, usual));
-  } else {
+  } else if constexpr (std::is_same_v<T, double>) {
     add_parsed(app, row.flag, "NUMBER", target, number_from(row.least, row.most), row.help);
   }
+}
+
+void add_periodic(CLI::App& app, const OptionRow& row, ChosenOptions& options, FlagOf command) {
+  app.add_flag(row.flag, row.help)
+      ->each([&options, flag = row.flag, command](const std::string& text) {
+        if (text == "false" || text == "0") return;
+        options.periodic = true;
+        if (text == "true" || text == "1") return;
+        if (command != FlagOf::run)
+          throw InputError("--periodic: it takes axes only beside --grid");
+        options.periodic_axes = parse_axes(flag, text);
+      });
 }
 
 void add_problem_options(CLI::App& app, ChosenOptions& options, FlagOf command) {
   const Options defaults;
   const auto add = [&](const OptionRow& row, auto& target, const auto& usual) {
-    if (row.flag != nullptr && row.command >= command) add_problem_option(app, row, target, usual);
+    if (row.flag == nullptr || row.command < command) return;
+    if constexpr (std::is_same_v<decltype(target), std::optional<bool>&>)
+      add_periodic(app, row, options, command);
+    else
+      add_problem_option(app, row, target, usual);
   };
   for_each_option(add, options, defaults);
   const auto store = [&options](const std::string& text) {
@@ -134,7 +149,8 @@ void add_flags(CLI::App& app, RunOptions& options) {
   add_text(
       app, "--matrix", "RECIPE|FILE|FOLDER", selection.matrices,
       "A recipe, a Matrix Market, PETSc or .npy file, or a folder of .mtx files; may be repeated");
-  add_parsed(app, "--rhs", "LIST", selection.rhs, parse_sizes, "Right-hand sides for each matrix");
+  add_parsed(app, "--rhs", "LIST", selection.rhs, parse_sizes,
+             "Right-hand sides for each matrix, or the fields in each cell of a grid");
   add_seed(app, selection.seed);
   add_system(app, selection, FlagOf::run);
 

@@ -33,6 +33,9 @@ struct Algorithm {
 /// Whether a banded solver takes periodic systems, and whether it takes any others.
 enum class Corners { never, too, always };
 
+/// Whether it takes one matrix with a shift for each line, and whether it takes any others.
+enum class Shifts { never, too, always };
+
 enum class NarrowType { f16, bf16, f32 };
 constexpr auto names(NarrowType) { return std::array{"f16", "bf16", "f32"}; }
 constexpr Index size_of(NarrowType storage) { return storage == NarrowType::f32 ? 4 : 2; }
@@ -55,6 +58,7 @@ struct Interface {
   /// The diagonals lie like the first columns of b, even where that leaves most of them unused.
   bool one_stride = false;
   Corners corners = Corners::never;
+  Shifts shifts = Shifts::never;
   /// It takes a row stride and two strides between systems, so it runs on a grid's own array. It is
   /// given only the axis of its `layout`.
   bool any_strides = false;
@@ -140,7 +144,8 @@ struct Description {
   bool suits_corners(bool periodic) const {
     return !is_banded(family) || takes.corners != (periodic ? Corners::never : Corners::always);
   }
-  bool suits_axis(const Options& problem) const {
+  bool suits_grid(const Options& problem) const {
+    if (takes.shifts == Shifts::always && !is_shifted(problem)) return false;
     return !problem.grid || !takes.any_strides || takes.layout == layout_along(problem.axis);
   }
   /// LAPACK and Eigen share out only systems, and groups of right-hand sides.
@@ -150,9 +155,8 @@ struct Description {
   }
   /// Whether a grid must be copied into its layout and back.
   bool transposes(const Options& options) const;
-  bool repeats_matrix(const Shape& shape) const {
-    return takes.layout && !takes.many_rhs && shape.rhs > 1;
-  }
+  /// Whether it is given a whole matrix for each column, where the problem has fewer.
+  bool repeats_matrix(const ProblemKey& key) const;
 };
 
 using Catalog = std::vector<Description>;

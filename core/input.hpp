@@ -9,23 +9,24 @@ namespace solverbench {
 
 /// One of the arrays that a solver is given. x is an input only to a product.
 struct Input {
-  enum class Kind { diagonal, row_start, row, column, values, b, x };
+  enum class Kind { diagonal, row_start, row, column, values, b, x, shift };
   Kind kind;
   Index offset = 0;  ///< Of a diagonal.
 
   auto operator<=>(const Input&) const = default;  // NOLINT(modernize-use-nullptr)
 
   static constexpr Input diagonal(Index offset) { return {Kind::diagonal, offset}; }
-  static const Input dl, d, du, dw, row_start, row, column, values, b, x;
+  static const Input dl, d, du, dw, row_start, row, column, values, b, x, shift;
 };
 
 inline constexpr Input Input::dl = diagonal(-1), Input::d = diagonal(0), Input::du = diagonal(1),
                        Input::dw = diagonal(2), Input::row_start{Kind::row_start},
                        Input::row{Kind::row}, Input::column{Kind::column},
-                       Input::values{Kind::values}, Input::b{Kind::b}, Input::x{Kind::x};
+                       Input::values{Kind::values}, Input::b{Kind::b}, Input::x{Kind::x},
+                       Input::shift{Kind::shift};
 
 constexpr auto names(Input::Kind) {
-  return std::array{"diagonal", "row_start", "row", "column", "values", "b", "x"};
+  return std::array{"diagonal", "row_start", "row", "column", "values", "b", "x", "shift"};
 }
 
 /// The five diagonals nearest the middle have cuSPARSE's names.

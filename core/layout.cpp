@@ -1,5 +1,7 @@
 #include "core/layout.hpp"
 
+#include <utility>
+
 namespace solverbench {
 namespace {
 
@@ -8,6 +10,23 @@ Index grid_width(Index columns) {
   auto width = static_cast<Index>(std::sqrt(columns));
   while (columns % width != 0) --width;
   return columns / width;
+}
+
+/// Turns each line into its fields. A solver finds a varying matrix only if one stride leads from
+/// each to the next.
+void add_fields(ArrayLayout& lines, const Grid& grid) {
+  const bool is_one_group = lines.group == lines.columns;
+  const bool are_neighbours = lines.columns == 1 || lines.column_stride == grid.fields;
+  lines.columns *= grid.fields;
+  lines.group *= grid.fields;
+  if (are_neighbours && (is_one_group || !grid.varies())) {
+    lines.column_stride = 1;
+  } else if (is_one_group) {
+    lines.group = grid.fields;
+    lines.group_stride = std::exchange(lines.column_stride, 1);
+  } else {
+    lines.fields = grid.fields;
+  }
 }
 
 }  // namespace
@@ -26,15 +45,16 @@ ArrayLayout::ArrayLayout(Layout kind, Index rows, Index columns, Index gap,
 }
 
 ArrayLayout::ArrayLayout(const Grid& grid)
-    : kind(layout_along(grid.axis)), rows(grid.length()), columns(grid.lines()), halo(grid.halo) {
-  std::array<Index, 4> strides{1};
+    : kind(layout_along(grid.axis)), rows(grid.length()), columns(grid.lines()) {
+  std::array<Index, 4> strides{grid.fields};
   for (std::size_t k = 0; k < grid.cells.size(); ++k) {
-    strides.at(k + 1) = strides.at(k) * (grid.cells.at(k) + 2 * halo);
-    origin += halo * strides.at(k);
+    strides.at(k + 1) = strides.at(k) * (grid.cells.at(k) + 2 * grid.halo.cells.at(k));
+    origin += grid.halo.cells.at(k) * strides.at(k);
   }
   const auto along = static_cast<std::size_t>(grid.axis);
   const std::size_t inner = grid.axis == Axis::x ? 1 : 0;
   const std::size_t outer = grid.axis == Axis::z ? 1 : 2;
+  halo = grid.halo.cells.at(along);
   row_stride = strides.at(along);
   period = strides.at(along + 1);
   group = columns;
@@ -47,6 +67,7 @@ ArrayLayout::ArrayLayout(const Grid& grid)
     if (strides.at(outer) != grid.cells.at(inner) * column_stride) group = grid.cells.at(inner);
     if (group < columns) group_stride = strides.at(outer);
   }
+  if (grid.fields > 1) add_fields(*this, grid);
 }
 
 }  // namespace solverbench

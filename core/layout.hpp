@@ -27,20 +27,24 @@ struct ArrayLayout {
   /// group, or by default as many as the squarest grid has.
   explicit ArrayLayout(Layout kind = Layout::strided, Index rows = 1, Index columns = 1,
                        Index gap = 0, std::optional<Index> side_by_side = std::nullopt);
-  /// The lines of a grid. They are one group wherever one stride leads from each to the next.
+  /// The lines of a grid, field by field. They are one group wherever one stride leads from each to
+  /// the next.
   explicit ArrayLayout(const Grid& grid);
 
   bool operator==(const ArrayLayout&) const = default;
 
   /// From the first row of the first column.
   Index offset(Index column, Index row) const {
-    return row * row_stride + column % group * column_stride + column / group * group_stride;
+    const Index within = column % group;
+    return row * row_stride + within % fields + within / fields * column_stride +
+           column / group * group_stride;
   }
   /// Of an array that holds only the first `count` columns.
   Index size_of_first(Index count) const {
     return origin + offset(count - 1, rows - 1) + 1 + gap + origin;
   }
-  /// The inverse of `offset`, where there is no halo.
+  bool has_halo() const { return origin > 0; }
+  /// The inverse of `offset`, for an array that is no grid.
   Place place_at(Index at) const {
     const Index within = at % period;
     if (kind == Layout::strided) return {at / period, within};
@@ -52,8 +56,11 @@ struct ArrayLayout {
   /// The columns that are `column_stride` apart. Only `middle` and a grid have several such groups.
   Index group = 1;
   Index row_stride = 1, column_stride = 1, group_stride = 0;
+  /// Above 1 only where two strides cannot describe a grid. `column_stride` then leads from one run
+  /// of so many neighbouring columns to the next.
+  Index fields = 1;
   Index period = 1;  ///< The distance at which the rows begin again.
-  Index halo = 0;
+  Index halo = 0;    ///< Along the rows.
   Index origin = 0;  ///< The halo cells that come before the first row, and after the last.
 };
 

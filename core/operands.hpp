@@ -56,6 +56,9 @@ struct Operands {
   ArrayLayout diagonal_layout{};
   Band band;
   std::vector<void*> diagonals;  ///< From the lowest up, for the format `band`.
+  /// Null, or a number for each column that is added to the diagonal. It and the diagonals are then
+  /// real, whatever the type, and there is one matrix.
+  void* shift = nullptr;
   StoredMatrix matrix;
   void *b = nullptr, *x = nullptr;  ///< The same where the description says that b is overwritten.
   Product product;

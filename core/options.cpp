@@ -10,6 +10,7 @@ std::string option_text(Named auto value) { return std::string(name_of(value)); 
 std::string option_text(std::integral auto value) { return std::to_string(value); }
 std::string option_text(double value) { return shortest_text(value); }
 std::string option_text(const Extents& cells) { return extents_text(cells); }
+std::string option_text(const Halo& halo) { return halo_text(halo); }
 
 }  // namespace
 
@@ -38,7 +39,9 @@ ChosenOptions shown_options(const Options& given, Family family) {
   };
   for_each_option(show, shown, given, defaults);
   if (shown.applied) shown.operation = std::exchange(shown.applied, {});
-  if (!shown.grid) shown.axis.reset(), shown.halo.reset(), shown.coefficients.reset();
+  if (shown.grid) return shown;
+  const auto hide = [](auto&... of_grid) { (of_grid.reset(), ...); };
+  hide(shown.axis, shown.halo, shown.periodic_axes, shown.fields, shown.coefficients);
   return shown;
 }
 
@@ -53,12 +56,14 @@ std::vector<std::pair<OptionRow, std::string>> option_texts(const ChosenOptions&
 
 std::optional<Grid> sweep_of(const Options& options) {
   if (!options.grid) return std::nullopt;
-  return Grid{*options.grid, options.halo, options.coefficients, options.axis};
+  return Grid{*options.grid, options.halo, options.coefficients, options.axis, options.fields};
 }
 
 Options along(const Grid& sweep, Options options) {
-  std::tie(options.grid, options.halo, options.coefficients, options.axis) =
-      std::tie(sweep.cells, sweep.halo, sweep.coefficients, sweep.axis);
+  std::tie(options.grid, options.halo, options.coefficients, options.axis, options.fields) =
+      std::tie(sweep.cells, sweep.halo, sweep.coefficients, sweep.axis, sweep.fields);
+  if (options.periodic_axes)
+    options.periodic = with(*options.periodic_axes, sweep.axis) == options.periodic_axes;
   return options;
 }
 

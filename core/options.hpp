@@ -38,8 +38,10 @@ struct OptionSet {
   Value<bool> periodic{};
   /// The defaults hold a row of three 5 × 5 blocks.
   Value<Index> kl = by_default<Index>(9), ku = by_default<Index>(9);
-  std::optional<Extents> grid{};  ///< The next three count only beside it.
-  Value<Index> halo{};
+  std::optional<Extents> grid{};  ///< The next five count only beside it.
+  Value<Halo> halo{};
+  std::optional<AxisSet> periodic_axes{};  ///< Where they were named; the others are not periodic.
+  Value<Index> fields = by_default<Index>(1);
   Value<Coefficients> coefficients{};
   Value<Axis> axis{};
   std::optional<double> tolerance{};  ///< Where it is given, direct solvers must meet it too.
@@ -95,16 +97,20 @@ void for_each_option(const auto& visit, auto&... sets) {
   visit(Row{.name = "kl", .goes_with = has_any_width, .is_always_shown = true}, sets.kl...);
   visit(Row{.name = "ku", .goes_with = has_any_width, .is_always_shown = true}, sets.ku...);
   visit(Row{"periodic", has_fixed_width, "--periodic",
-            "Take the ends of three or five diagonals as the matrix's corners", FlagOf::generate},
+            "Take the ends of three or five diagonals as the matrix's corners; on a grid, "
+            "--periodic=x,y does so along those axes",
+            FlagOf::generate},
         sets.periodic...);
   visit(Row{"grid", is_banded, "--grid", "Solve along each axis of this array; x varies fastest"},
         sets.grid...);
   visit(Row{.name = "axis", .goes_with = is_banded, .is_always_shown = true}, sets.axis...);
   visit(Row{"halo", is_banded, "--halo",
-            "The cells on each side of the grid that no solver may touch", FlagOf::run, 0, 64},
+            "The cells on each side of the grid that no solver may touch (default 0)"},
         sets.halo...);
+  visit(Row{"periodic_axes", has_fixed_width}, sets.periodic_axes...);
+  visit(Row{"fields", is_banded}, sets.fields...);
   visit(Row{"coefficients", is_banded, "--coefficients",
-            "One matrix for all the grid's lines, or one for each"},
+            "One matrix for all the grid's lines, one for each, or one with a shift for each"},
         sets.coefficients...);
   visit(
       Row{"tolerance", solves, "--tolerance",
@@ -132,6 +138,10 @@ std::vector<std::pair<OptionRow, std::string>> option_texts(const ChosenOptions&
 /// The grid, with the axis of its lines.
 std::optional<Grid> sweep_of(const Options& options);
 Options along(const Grid& sweep, Options options = {});
+
+inline bool is_shifted(const Options& options) {
+  return options.grid && options.coefficients == Coefficients::shifted;
+}
 
 inline Band band_of(Family family, const Options& options) {
   if (has_any_width(family)) return {options.kl, options.ku};

@@ -182,7 +182,9 @@ Index least_bytes_moved(const Problem& problem) {
   const Index vectors = (is_product(problem.key.family) ? 3 : 2) * shape.n * shape.columns();
   const Index size = size_of(problem.key.type);
   if (const auto* band = std::get_if<Band>(&problem.pattern)) {
-    return (band->diagonals() * shape.n * shape.batch + vectors) * size;
+    if (problem.shifts.empty()) return (band->diagonals() * shape.n * shape.batch + vectors) * size;
+    const Index reals = band->diagonals() * shape.n + shape.batch;
+    return reals * size / (has_imaginary_part(problem.key.type) ? 2 : 1) + vectors * size;
   }
   const Index entries = std::get<Csr>(problem.pattern).entries();
   return (entries * shape.batch + vectors) * size +

@@ -29,7 +29,10 @@ struct Shape {
 };
 
 inline Shape shape_of(const Grid& grid) {
-  return grid.varies() ? Shape{grid.length(), grid.lines()} : Shape{grid.length(), 1, grid.lines()};
+  if (grid.varies()) return {grid.length(), grid.lines(), grid.fields};
+  const Index columns = grid.lines() * grid.fields;
+  return grid.coefficients == Coefficients::shifted ? Shape{grid.length(), columns}
+                                                    : Shape{grid.length(), 1, columns};
 }
 
 enum class Dimension { n, batch, rhs };
@@ -129,6 +132,9 @@ struct Problem {
   Values y;        ///< A product is alpha·A·b + beta·y.
   /// What is stored in place of a unit diagonal, for each row; empty where nothing is.
   std::vector<Complex> ignored_diagonal;
+  /// Where the options say so, what each matrix adds to the diagonal of the first, in its
+  /// precision.
+  std::vector<double> shifts;
   Traits traits;
 
   /// In `a`, a band has one diagonal after another, from the lowest, and in each one matrix after

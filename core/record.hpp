@@ -29,7 +29,7 @@ constexpr auto names(Cache) { return std::array{"cold", "warm"}; }
 enum class Processor { cpu, gpu };
 constexpr auto names(Processor) { return std::array{"cpu", "gpu"}; }
 
-/// `native` is our GPU code, and `cpu` our CPU code.
+/// `native` is our GPU code, `cpu` our CPU code, and `textbook` what people write themselves.
 enum class Library {
   cusparse,
   cusolver,
@@ -37,6 +37,7 @@ enum class Library {
   cudss,
   native,
   cpu,
+  textbook,
   lapack,
   eigen,
   petsc,
@@ -44,8 +45,8 @@ enum class Library {
   plugin
 };
 constexpr auto names(Library) {
-  return std::array{"cusparse", "cusolver", "cublas", "cudss",       "native", "cpu",
-                    "lapack",   "eigen",    "petsc",  "suitesparse", "plugin"};
+  return std::array{"cusparse", "cusolver", "cublas", "cudss", "native",      "cpu",
+                    "textbook", "lapack",   "eigen",  "petsc", "suitesparse", "plugin"};
 }
 constexpr bool is_vendor(Library library) { return library <= Library::cudss; }
 

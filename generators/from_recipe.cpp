@@ -42,6 +42,37 @@ void fill_band(Problem& problem, const Recipe& recipe) {
   });
 }
 
+/// The recipe's first real matrix for all lines. The first keeps it as it is, since that is the
+/// singular mode of a pressure equation. The shifts are small, and so keep a margin of dominance.
+template <class T>
+void fill_shifted(Problem& problem, const Recipe& recipe) {
+  const auto [n, batch, rhs] = problem.key.shape;
+  Problem first{problem.key};
+  first.key.type = is_single(problem.key.type) ? ValueType::f32 : ValueType::f64;
+  first.key.shape.batch = 1;
+  fill_band<Real<T>>(first, recipe);
+  const auto& given = std::get<std::vector<Real<T>>>(first.a);
+  const Band band = problem.pattern.emplace<Band>(std::get<Band>(first.pattern));
+  const auto diagonal = std::span(given).subspan(band.lower * n, n);
+  double largest = 0;
+  for (const double entry : diagonal) largest += std::abs(entry) / static_cast<double>(16 * n);
+  const Random random = Random(problem.key.seed).at(Random::matrix_stream).at(-1);
+  problem.shifts.resize(batch);
+  for (Index system = problem.key.options.fields; system < batch; ++system) {
+    const double share =
+        (1 + random.at(system / problem.key.options.fields).value(false).real()) / 2;
+    problem.shifts[system] = static_cast<Real<T>>(std::copysign(share * largest, diagonal[0]));
+  }
+  auto& a = problem.a.emplace<std::vector<T>>(band.diagonals() * batch * n);
+  for_each_piece(band.diagonals() * batch, n, [&](Piece piece) {
+    const Index k = piece.column / batch;
+    const auto shift =
+        static_cast<Real<T>>(k == band.lower ? problem.shifts[piece.column % batch] : 0);
+    for (Index row = piece.first; row < piece.last; ++row)
+      a[piece.column * n + row] = given[k * n + row] + shift;
+  });
+}
+
 /// What makes the row suit a unit diagonal, as the lower factor of an LU does.
 double unit_divisor(Index row, const MatrixRow& entries) {
   for (const auto& [column, value] : entries) {
@@ -75,6 +106,7 @@ void fill_sparse(Problem& problem, const Recipe& recipe) {
 void fill_from_recipe(Problem& problem, const Recipe& recipe) {
   problem.matrices = problem.key.shape.batch;
   with_type(problem.key.type, [&]<class T>(T) {
+    if (is_shifted(problem.key.options)) return fill_shifted<T>(problem, recipe);
     (is_banded(problem.key.family) ? fill_band<T> : fill_sparse<T>)(problem, recipe);
   });
 }

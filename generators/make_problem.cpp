@@ -131,6 +131,8 @@ void fill_from_numbers(Problem& problem, SystemNumbers numbers) {
   if (key.file_layout) {
     problem.pattern = band_of(key.family, key.options);
     problem.matrices = key.shape.batch;
+    // The file has one b for each matrix, so several are made up.
+    if (key.shape.rhs > 1) problem.b = std::vector<T>();
     problem.a = converted(std::move(numbers.diagonals), key.type);
     return;
   }

@@ -22,10 +22,10 @@ ask_python("${first}" "import jaxlib; print(*jaxlib.__path__)" installed)
 find_path(xla_FOLDER xla/ffi/api/ffi.h NO_CACHE PATH_SUFFIXES include
   HINTS "${PROJECT_BINARY_DIR}/packages/jaxlib" "${installed}")
 if(SOLVERBENCH_HAS_CUDA)
-  add_library(solverbench_gradient STATIC cuda/gradient.cu)
-  target_include_directories(solverbench_gradient PRIVATE .. ../kernels/include)
-  target_link_libraries(solverbench_gradient PUBLIC CUDA::cudart_static)
-  set_target_properties(solverbench_gradient PROPERTIES
+  add_library(solverbench_python_kernels STATIC cuda/findings.cu cuda/gradient.cu)
+  target_include_directories(solverbench_python_kernels PRIVATE .. ../kernels/include)
+  target_link_libraries(solverbench_python_kernels PUBLIC CUDA::cudart_static)
+  set_target_properties(solverbench_python_kernels PROPERTIES
     POSITION_INDEPENDENT_CODE ON CUDA_RUNTIME_LIBRARY None)
 endif()
 
@@ -76,8 +76,6 @@ foreach(python IN LISTS SOLVERBENCH_PYTHONS)
   add_extension(_solverbench ${abi} solverbench_bench
     host/banded.cpp host/check.cpp host/module.cpp host/reports.cpp host/worker.cpp)
   if(SOLVERBENCH_HAS_CUDA)
-    add_extension(_solverbench_cuda ${abi} solverbench_gradient cuda/module.cpp)
-    # It scans a finding for each system.
-    target_compile_options(_solverbench_cuda.${abi} PRIVATE -O3)
+    add_extension(_solverbench_cuda ${abi} solverbench_python_kernels cuda/module.cpp)
   endif()
 endforeach()

@@ -83,11 +83,14 @@ inline std::variant<solverbench_systems, Misfit> systems_of(const std::vector<Ar
   require_like(x, "out", type, device, "b");
   if (!std::equal(x.shape_ptr(), x.shape_ptr() + x.ndim(), b.shape_ptr(), b.shape_ptr() + b.ndim()))
     refuse("out", "its shape is " + shape_text(x) + ", but that of x is " + shape_text(b));
+  const int real_type = type % SOLVERBENCH_COMPLEX_FLOAT;
+  const bool is_real = type_of(diagonals.at(0), "a diagonal") == real_type;
+  if (is_real) options |= SOLVERBENCH_REAL_MATRIX;
   std::vector<View> views;
   views.reserve(diagonals.size());
   for (const Array& diagonal : diagonals) {
-    require_like(diagonal, "a diagonal", type, device, "b");
-    if (diagonal.data() == x.data()) refuse("out", "it is a diagonal");
+    require_like(diagonal, "a diagonal", is_real ? real_type : type, device, "b");
+    if (diagonal.data() == x.data()) refuse("out", "it is a diagonal or the shift");
     views.push_back(view_of(diagonal));
   }
   return as_systems({type, lower, axis, options}, views, view_of(b), view_of(x));

@@ -17,12 +17,17 @@ struct BatchAxis {
   bool operator==(const BatchAxis&) const = default;
 };
 
-/// The inner and the outer axis, made by joining neighbours, or none if more than two are left.
-inline std::optional<std::array<BatchAxis, 2>> as_two_axes(std::vector<BatchAxis> axes) {
+/// Without those of length 1.
+inline std::vector<BatchAxis> from_the_fastest(std::vector<BatchAxis> axes) {
   std::erase_if(axes, [](const BatchAxis& axis) { return axis.length == 1; });
   std::ranges::sort(axes, {}, [](const BatchAxis& axis) { return std::abs(axis.vectors); });
+  return axes;
+}
+
+/// The inner and the outer axis, made by joining neighbours, or none if more than two are left.
+inline std::optional<std::array<BatchAxis, 2>> as_two_axes(const std::vector<BatchAxis>& axes) {
   std::vector<BatchAxis> joined;
-  for (const BatchAxis& axis : axes) {
+  for (const BatchAxis& axis : from_the_fastest(axes)) {
     if (!joined.empty() && axis.vectors == joined.back().length * joined.back().vectors &&
         axis.matrix == joined.back().length * joined.back().matrix) {
       joined.back().length *= axis.length;

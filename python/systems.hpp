@@ -5,6 +5,7 @@
 
 #include <span>
 #include <stdexcept>
+#include <utility>
 #include <variant>
 
 #include "python/batch_axes.hpp"
@@ -25,10 +26,13 @@ inline View packed_view(const void* data, std::vector<std::int64_t> shape) {
 
 struct BandCall {
   int type, lower, axis, options;
+
+  /// An option that only Python has: the last array of the matrix is the shift.
+  static constexpr int shifted = 256;
 };
 
-/// Why the library cannot take the arrays as they lie. _banded.py has the same numbers.
-enum Misfit { unlike_diagonals = -1, unlike_vectors = -2, too_many_axes = -3 };
+/// Why the library cannot take the arrays as they lie. _direct.py has the same numbers.
+enum Misfit { unlike_diagonals = -1, unlike_vectors = -2, too_many_axes = -3, unlike_shift = -4 };
 
 /// Of a diagonal that is broadcast to the shape of b. A vector lies along `axis`.
 inline std::vector<std::int64_t> broadcast_strides(const View& diagonal, const View& b,
@@ -44,16 +48,32 @@ inline std::vector<std::int64_t> broadcast_strides(const View& diagonal, const V
   return strides;
 }
 
+/// Whether it lists its numbers in the order in which `as_two_axes` counts the systems of x.
+inline bool is_packed_like(const View& shift, const View& x, std::size_t axis) {
+  const std::vector<std::int64_t> strides = broadcast_strides(shift, x, axis);
+  std::vector<BatchAxis> axes;
+  for (std::size_t k = 0; k < x.shape.size(); ++k) {
+    if (k != axis) axes.push_back({x.shape[k], x.strides[k], strides[k]});
+  }
+  std::int64_t count = 1;
+  return std::ranges::all_of(from_the_fastest(axes), [&](const BatchAxis& own) {
+    return own.matrix == std::exchange(count, count * own.length);
+  });
+}
+
 inline std::variant<solverbench_systems, Misfit> as_systems(const BandCall& call,
-                                                            std::span<const View> diagonals,
+                                                            std::span<const View> arrays,
                                                             const View& b, const View& x) {
+  const bool is_shifted = (call.options & BandCall::shifted) != 0;
+  const auto diagonals = arrays.first(arrays.size() - (is_shifted ? 1 : 0));
   solverbench_systems systems{.type = call.type,
                               .lower = call.lower,
                               .upper = static_cast<int>(diagonals.size()) - 1 - call.lower,
-                              .options = call.options,
+                              .options = call.options & ~BandCall::shifted,
                               .n = b.shape.at(call.axis),
                               .b = b.data,
-                              .x = const_cast<void*>(x.data)};
+                              .x = const_cast<void*>(x.data),
+                              .shift = is_shifted ? arrays.back().data : nullptr};
   if (diagonals.size() > std::size(systems.diagonals)) throw std::logic_error("too many diagonals");
   const std::vector<std::int64_t> matrix = broadcast_strides(diagonals.front(), b, call.axis);
   for (std::size_t k = 0; k < diagonals.size(); ++k) {
@@ -67,6 +87,7 @@ inline std::variant<solverbench_systems, Misfit> as_systems(const BandCall& call
   }
   const auto axes = as_two_axes(others);
   if (!axes) return too_many_axes;
+  if (is_shifted && !is_packed_like(arrays.back(), x, call.axis)) return unlike_shift;
   const auto& [inner, outer] = *axes;
   systems.inner = inner.length;
   systems.outer = outer.length;

@@ -1,6 +1,6 @@
-// What the banded solve's custom calls for XLA share. Their operands are the diagonals and b, all
-// packed and with as many axes. Their results are x and a workspace, since a call in a command
-// buffer may not allocate.
+// What the banded solve's custom calls for XLA share. Their operands are the diagonals, any shift
+// and b, all packed and with as many axes. Their results are x and a workspace, since a call in a
+// command buffer may not allocate.
 #pragma once
 
 #if SOLVERBENCH_HAS_XLA
@@ -51,12 +51,15 @@ inline void bind_xla(nb::module_& module, XLA_FFI_Handler* handler,
   module.attr("xla_handler") = nb::capsule(reinterpret_cast<void*>(handler));
   // None where the shapes have too many axes.
   module.def("xla_workspace",
-             [workspace](int type, int count, const Shape& of_diagonals, const Shape& of_b,
-                         int lower, int axis, int options) -> std::optional<std::size_t> {
-               const View b = packed_view(nullptr, of_b);
+             [workspace](int type, const std::vector<Shape>& shapes, int lower, int axis,
+                         int options) -> std::optional<std::size_t> {
+               std::vector<View> views;
+               views.reserve(shapes.size());
+               // Any address will do, but a null shift would be none.
+               for (const Shape& shape : shapes) views.push_back(packed_view(&shape, shape));
                const auto found =
                    as_systems({type, lower, axis, options},
-                              std::vector(count, packed_view(nullptr, of_diagonals)), b, b);
+                              std::span(views).first(views.size() - 1), views.back(), views.back());
                if (std::holds_alternative<Misfit>(found)) return std::nullopt;
                std::size_t bytes = 0;
                check_status(workspace(&std::get<solverbench_systems>(found), &bytes));

@@ -306,7 +306,7 @@ void diagnose(Verdict& verdict, const Problem& problem, const Reference& referen
   const Examiner examiner(
       problem, reference, x, verdict,
       tolerance.value_or(residual_limit(problem, solver.family) * unit_roundoff(problem.key.type)),
-      solver.repeats_matrix(problem.key.shape));
+      solver.repeats_matrix(problem.key));
   if (lacks_cause) verdict.diagnosis = examiner.explain();
   if (const Found pivot = lacks_dominance ? examiner.by_pivot() : std::nullopt) {
     verdict.diagnosis = {Cause::not_dominant, pivot->detail, pivot->index};

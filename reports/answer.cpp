@@ -51,6 +51,7 @@ std::string matrix_sentence(const Ranking& ranking) {
   if (first.options.grid && first.options.axis) {
     text += fmt::format("; this is the sweep along {} of a {} grid", name_of(*first.options.axis),
                         extents_text(*first.options.grid));
+    if (is_shifted(with_chosen(first.options))) text += ", whose lines differ only by a shift";
   }
   return text + '.';
 }
@@ -63,7 +64,9 @@ std::string arrays_text(const Record& record, Format format) {
   std::string text = formats.at(static_cast<std::size_t>(format));
   if (format == Format::band && record.shape.columns() > 1)
     text = fmt::format("{} arrays", name_of(record.layout.value_or(Layout::strided)));
-  return record.matrix_repeated ? text + " with the matrix repeated" : text;
+  if (record.matrix_repeated) return text + " with the matrix repeated";
+  return is_shifted(with_chosen(record.options)) ? text + " with one real matrix and `shift`"
+                                                 : text;
 }
 
 /// Plug-ins, and reports of the first release, name no routine.

@@ -104,7 +104,8 @@ class CauseWriter {
         return fmt::format(
             "x was computed from memory that nothing had set: a workspace, x itself, {}, or what "
             "lies past an array",
-            key_.options.grid && key_.options.halo > 0 ? "a halo cell" : "the gap of a stride");
+            key_.options.grid && key_.options.halo != Halo{} ? "a halo cell"
+                                                             : "the gap of a stride");
       case Cause::later_rows:
         if (!is(Detail::unwritten)) return right_before("row");
         return fmt::format("x was not written from row {} on{}", index_, launch_limit_text(index_));

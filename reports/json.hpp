@@ -43,6 +43,8 @@ template <class T>
 Json encode(const T& value) {
   if constexpr (JsonScalar<T>) {
     return value;
+  } else if constexpr (std::same_as<T, Halo>) {
+    return value.is_even() ? Json(value.cells[0]) : Json(halo_text(value));
   } else if constexpr (Named<T>) {
     return name_of(value);
   } else if constexpr (is_a<T, std::optional>) {
@@ -117,6 +119,10 @@ T decode(const Parsed& json) {
   if constexpr (JsonScalar<T>) {
     if constexpr (std::is_integral_v<T> && !std::same_as<T, bool>) require_in_range<T>(json);
     json.get_to(value);
+  } else if constexpr (std::same_as<T, Halo>) {
+    const auto halo = halo_from(json.is_string() ? json.get<std::string>() : json.dump());
+    if (!halo) throw std::runtime_error(json.dump() + " is not a halo");
+    value = *halo;
   } else if constexpr (Named<T>) {
     const auto known = from_name<T>(json.get_ref<const std::string&>());
     if (!known) throw std::runtime_error("unknown name " + json.dump());

@@ -10,6 +10,7 @@ namespace {
 std::string step_title(const Record& record) {
   ChosenOptions options = record.options;
   options.axis.reset();
+  if (options.periodic_axes) options.periodic.reset();
   return fmt::format("{} {}{}", name_of(record.problem_family), record.matrix,
                      options_text(options));
 }

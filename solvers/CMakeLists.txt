@@ -5,6 +5,7 @@ set(adapters
   cusparse/gtsv2
   cusparse/gtsv2_strided_batch
   native/banded
+  textbook/thomas
   cusparse/gtsv_interleaved_batch
   cusparse/gpsv_interleaved_batch
   cusparse/periodic
@@ -42,7 +43,7 @@ set(adapters
 
 # The module that holds the code of each folder's adapters. Those of the others load their own.
 set(cpu_adapters "^cpu/|/on_cpu")
-set(native_adapters "^native/")
+set(native_adapters "^(native|textbook)/")
 set(nvidia_adapters "^(cusparse|cusolver|cublas)/|/on_gpu")
 set(cudss_adapters "^cudss/")
 
@@ -108,6 +109,7 @@ add_adapters(solverbench_cpu "${cpu_adapters}")
 if(SOLVERBENCH_HAS_CUDA)
   add_module(native module_entry.cpp solverbench_shared CUDA::cudart_static)
   add_adapters(solverbench_native "${native_adapters}")
+  target_sources(solverbench_native PRIVATE textbook/thomas_loop.cu)
   add_module(nvidia module_entry.cpp
     solverbench_shared CUDA::cudart_static CUDA::cusparse CUDA::cusolver CUDA::cublas)
   add_adapters(solverbench_nvidia "${nvidia_adapters}|native/triangular")

@@ -10,7 +10,8 @@ Arrangement own_arrangement(const Description& solver, const ProblemKey& key) {
   const Index block = takes.format == Format::bsr ? takes.block.size : 1;
   const Index rows = (shape.n + block - 1) / block * block;
   const Index gap = takes.packed ? 0 : key.options.gap;
-  const bool repeats = solver.repeats_matrix(shape);
+  const bool repeats = solver.repeats_matrix(key);
+  const bool has_shift = is_shifted(key.options) && !repeats;
   const bool shares = shape.rhs > 1 && !repeats;
 
   const auto vectors = [&](Index own_gap) {
@@ -19,15 +20,16 @@ Arrangement own_arrangement(const Description& solver, const ProblemKey& key) {
     if (grid) {
       const ArrayLayout lines(*grid);
       if (takes.fits(lines)) return lines;
-      side_by_side = lines.group;
+      if (!side_by_side) side_by_side = lines.group;
     }
     return ArrayLayout(kind, rows, shape.columns(), own_gap, side_by_side);
   };
   const ArrayLayout x = vectors(gap);
   // The wider gap is b's, so that reading it with x's strides stays inside it.
   const bool b_differs = takes.b_strides && gap > 0 && !solver.overwrites.contains(Input::b);
-  const bool has_own_strides =
-      shares ? !takes.one_stride : grid && !grid->varies() && takes.any_strides && takes.many_rhs;
+  const bool has_own_strides = shares ? !takes.one_stride
+                                      : grid && grid->coefficients == Coefficients::shared &&
+                                            takes.any_strides && takes.many_rhs;
   // One stride leads from each shared matrix to the next.
   const ArrayLayout matrices(kind == Layout::middle ? Layout::strided : kind, rows, shape.batch,
                              gap);
@@ -36,19 +38,23 @@ Arrangement own_arrangement(const Description& solver, const ProblemKey& key) {
           takes.format,
           takes.block,
           repeats,
+          has_shift,
           x,
           b_differs ? vectors(2 * gap + 1) : x,
-          has_own_strides ? matrices : x};
+          has_shift         ? ArrayLayout(Layout::strided, rows)
+          : has_own_strides ? matrices
+                            : x};
 }
 
 Arrangement arrangement_for(const Description& solver, const ProblemKey& key) {
   Arrangement arrangement = own_arrangement(solver, key);
-  const std::optional<Grid> grid = sweep_of(key.options);
+  std::optional<Grid> grid = sweep_of(key.options);
   if (!grid) return arrangement;
   arrangement.x = arrangement.b = ArrayLayout(*grid);
   if (grid->varies()) {
     arrangement.format = Format::band;
-    arrangement.diagonals = arrangement.x;
+    if (!arrangement.matrix_repeated) grid->fields = 1;
+    arrangement.diagonals = ArrayLayout(*grid);
   }
   return arrangement;
 }

@@ -12,6 +12,7 @@ struct Arrangement {
   Format format;
   Block block;
   bool matrix_repeated;
+  bool has_shift;  ///< Beside one real matrix.
   ArrayLayout x, b, diagonals;
 
   bool operator==(const Arrangement&) const = default;

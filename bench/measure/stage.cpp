@@ -30,6 +30,8 @@ void point_at(Operands& operands, Input input, void* array) {
       return set(operands.b);
     case Input::Kind::x:
       return set(operands.x);
+    case Input::Kind::shift:
+      return set(operands.shift);
   }
 }
 
@@ -68,7 +70,7 @@ std::uint8_t mask_of_entry(Index row, Index column) {
   return Variation::mask_of(row) ^ Variation::mask_of(column);
 }
 
-bool has_padding(const ArrayLayout& layout) { return layout.gap > 0 || layout.halo > 0; }
+bool has_padding(const ArrayLayout& layout) { return layout.gap > 0 || layout.has_halo(); }
 
 /// Whether all but the first columns of the array is poison. It overwrites those columns.
 template <class T>
@@ -99,6 +101,7 @@ Stage::Stage(Device& device, const Problem& problem, const Arrangement& arrangem
                .band = band_of(arrangement.family, key.options),
                .matrix = {arrangement.format, arrangement.block},
                .stream = device.stream()};
+  if (arrangement.has_shift) operands_.rhs = std::exchange(operands_.batch, 1);
   if (is_product(key.family)) {
     operands_.product = has_imaginary_part(key.type)
                             ? Product{product_alpha, product_beta}
@@ -141,21 +144,23 @@ Index Stage::bytes_of_x() const {
   return operands_.layout.size_of_first(operands_.layout.columns) * size_of(operands_.type);
 }
 
+template <class T>
 Factors Stage::upload_masks(const Masks& masks, Index period, Index step) {
   const Buffer& held = tables_.emplace_back(device_.allocate(std::ssize(masks)));
   device_.copy(held.get(), masks.data(), std::ssize(masks));
-  const Index parts = has_imaginary_part(operands_.type) ? 2 : 1;
+  const Index parts = is_complex<T> ? 2 : 1;
   return {reinterpret_cast<const std::uint8_t*>(held.get()), std::max<Index>(period, 1) * parts,
           step * parts, is_single(operands_.type)};
 }
 
+template <class T>
 Factors Stage::masks_by_row(const ArrayLayout& layout, const auto& mask) {
   const Index step = layout.row_stride;
   Masks masks(in_whole_words((layout.period + step - 1) / step));
   for_each_piece(1, layout.rows, [&](Piece piece) {
     for (Index row = piece.first; row < piece.last; ++row) masks[layout.halo + row] = mask(row);
   });
-  return upload_masks(masks, layout.period, step);
+  return upload_masks<T>(masks, layout.period, step);
 }
 
 template <class T>
@@ -173,7 +178,7 @@ void Stage::stage_columns(Input input, const ArrayLayout& layout, Index columns,
 template <class T>
 void Stage::stage_vectors() {
   const Shape& shape = problem_.key.shape;
-  x_factors_ = masks_by_row(operands_.layout, Variation::mask_of);
+  x_factors_ = masks_by_row<T>(operands_.layout, Variation::mask_of);
   const auto stage = [&](Input input, const ArrayLayout& layout, const Values& values,
                          const Factors& factors) {
     const T* all = std::get<std::vector<T>>(values).data();
@@ -181,27 +186,37 @@ void Stage::stage_vectors() {
                      [&](Index column, Index row) { return all[column * shape.n + row]; });
   };
   stage(Input::b, operands_.b_layout, problem_.b,
-        masks_by_row(operands_.b_layout, Variation::mask_of));
+        masks_by_row<T>(operands_.b_layout, Variation::mask_of));
   if (is_product(problem_.key.family)) stage(Input::x, operands_.layout, problem_.y, x_factors_);
+}
+
+template <class Entry>
+void Stage::stage_diagonals(const auto& value) {
+  const Band band = band_of(problem_.key.family, problem_.key.options);
+  for (Index k = -operands_.band.lower; k <= operands_.band.upper; ++k) {
+    const Factors factors = masks_by_row<Entry>(operands_.diagonal_layout, [&](Index row) {
+      return mask_of_entry(row, band.column(operands_.n, row, k).value_or(row));
+    });
+    stage_columns<Entry>(Input::diagonal(k), operands_.diagonal_layout, operands_.batch, factors,
+                         [&](Index system, Index row) { return value(system, row, k); });
+  }
 }
 
 template <class T>
 void Stage::stage_band(const Problem& problem) {
   const Band band = band_of(problem.key.family, problem.key.options);
   const bool is_sparse = std::holds_alternative<Csr>(problem.pattern);
-  const Index copies = operands_.batch / problem.matrices;
+  const Index copies = std::max<Index>(1, operands_.batch / problem.matrices);
   const T* a = std::get<std::vector<T>>(problem.a).data();
-  for (Index k = -operands_.band.lower; k <= operands_.band.upper; ++k) {
-    const Factors factors = masks_by_row(operands_.diagonal_layout, [&](Index row) {
-      return mask_of_entry(row, band.column(operands_.n, row, k).value_or(row));
-    });
-    stage_columns<T>(
-        Input::diagonal(k), operands_.diagonal_layout, operands_.batch, factors,
-        [&](Index system, Index row) {
-          if (is_sparse) return entry_at<T>(problem, system / copies, row, row + k);
-          return band.has_diagonal(k) ? a[problem.place_in_band(system / copies, row, k)] : T{};
-        });
-  }
+  const auto value = [&](Index system, Index row, Index k) {
+    if (is_sparse) return entry_at<T>(problem, system / copies, row, row + k);
+    return band.has_diagonal(k) ? a[problem.place_in_band(system / copies, row, k)] : T{};
+  };
+  if (!arrangement_.has_shift) return stage_diagonals<T>(value);
+  stage_diagonals<Real<T>>([&](auto... place) { return std::real(value(place...)); });
+  const std::vector<Real<T>> shifts(problem.shifts.begin(), problem.shifts.end());
+  add(Input::shift, shifts.data(), std::ssize(shifts),
+      upload_masks<Real<T>>(Masks(in_whole_words(1)), 1, 1));
 }
 
 template <class T>
@@ -233,7 +248,7 @@ void Stage::stage_values(const Problem& problem) {
     operands_.matrix.entries =
         operands_.matrix.stored - std::count(staged, staged + operands_.matrix.stored, T{});
   }
-  add(Input::values, staged, count, upload_masks(masks, operands_.matrix.stored, 1));
+  add(Input::values, staged, count, upload_masks<T>(masks, operands_.matrix.stored, 1));
 }
 
 template <class Element>
@@ -243,7 +258,7 @@ void Stage::add(Input input, const Element* data, Index count, const Factors& fa
   if (!arrays_.contains(input)) {
     const Index skew = problem_.key.options.gap > 0 ? sizeof(Element) : 0;
     Array array{GuardedArray(device_, bytes, poison_for(operands_.type), skew),
-                device_.allocate(std::max<Index>(bytes, 1)), factors, origin};
+                device_.allocate(std::max<Index>(bytes, 1)), factors, origin, sizeof(Element)};
     point_at(operands_, input, array.live.data() + origin * sizeof(Element));
     arrays_.emplace(input, std::move(array));
   }
@@ -324,7 +339,7 @@ bool Stage::fetch(const void* x) {
 
 std::optional<Input> Stage::find_written_halo(const std::set<Input>& inputs) {
   const ArrayLayout& layout = operands_.diagonal_layout;
-  for (Index k = 0; k < std::ssize(operands_.diagonals) && layout.halo > 0; ++k) {
+  for (Index k = 0; k < std::ssize(operands_.diagonals) && layout.has_halo(); ++k) {
     const Input input = Input::diagonal(k - operands_.band.lower);
     const auto is_intact = [&]<class T>(T) {
       return is_poison_around(read_columns<T>(operands_.diagonals[k], layout, operands_.batch),

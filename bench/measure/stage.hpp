@@ -29,7 +29,7 @@ class Stage {
   const Variation& variation() const { return variation_; }
   /// Likewise gives a few unknowns the other sign, and the earlier such ones their own again. That
   /// changes their entries of b, and the rest of their rows and columns.
-  void negate_unknowns(const std::vector<Spot>& spots);
+  void negate_unknowns(std::vector<Spot> spots);
   /// Changes b alone, so that there is no reference until a second call changes it back.
   void negate_in_b(const std::vector<Spot>& spots);
   void load_matrix();
@@ -65,11 +65,15 @@ class Stage {
     Buffer original;
     Factors factors;  ///< With no masks for an array of indices.
     Index origin;     ///< In elements.
+    Index element_bytes;
   };
   using Masks = std::vector<std::uint8_t>;
 
   template <class T>
   void stage_vectors();
+  /// From `value(system, row, offset of the diagonal)`.
+  template <class Entry>
+  void stage_diagonals(const auto& value);
   template <class T>
   void stage_band(const Problem& problem);
   template <class T>
@@ -81,14 +85,17 @@ class Stage {
   template <class Element>
   void add(Input input, const Element* data, Index count, const Factors& factors = {},
            Index origin = 0);
-  /// `period` and `step` count values of the problem's type.
+  /// `period` and `step` count values of type T.
+  template <class T>
   Factors upload_masks(const Masks& masks, Index period, Index step);
   /// For an array of columns whose row i has the mask `mask(i)`.
+  template <class T>
   Factors masks_by_row(const ArrayLayout& layout, const auto& mask);
   /// What the variation multiplies an input by.
   Factors factors_now(Input input, Factors factors) const;
   /// Negates the given elements of an array that is never handed to a solver.
-  void negate(const Buffer& array, Index origin, const std::vector<Index>& elements);
+  void negate(const Buffer& array, Index origin, Index element_bytes,
+              const std::vector<Index>& elements);
   void negate(Input input, const std::vector<Index>& elements);
   std::vector<Index> elements_at(const std::vector<Spot>& spots, const ArrayLayout& layout) const;
   void negate_rows_and_columns(const std::vector<Spot>& spots);

@@ -5,20 +5,20 @@
 
 namespace solverbench {
 
-void Stage::negate(const Buffer& array, Index origin, const std::vector<Index>& elements) {
-  const Index size = size_of(operands_.type);
+void Stage::negate(const Buffer& array, Index origin, Index element_bytes,
+                   const std::vector<Index>& elements) {
+  const Index part = is_single(operands_.type) ? sizeof(float) : sizeof(double);
   std::vector<void*> numbers;
   for (const Index element : elements) {
-    std::byte* const value = array.get() + (origin + element) * size;
-    numbers.push_back(value);
-    if (has_imaginary_part(operands_.type)) numbers.push_back(value + size / 2);
+    std::byte* const value = array.get() + (origin + element) * element_bytes;
+    for (Index at = 0; at < element_bytes; at += part) numbers.push_back(value + at);
   }
   device_.negate(numbers, is_single(operands_.type));
 }
 
 void Stage::negate(Input input, const std::vector<Index>& elements) {
   const Array& array = arrays_.at(input);
-  negate(array.original, array.origin, elements);
+  negate(array.original, array.origin, array.element_bytes, elements);
 }
 
 std::vector<Index> Stage::elements_at(const std::vector<Spot>& spots,
@@ -36,7 +36,7 @@ void Stage::negate_in_b(const std::vector<Spot>& spots) {
 }
 
 void Stage::negate_rows_and_columns(const std::vector<Spot>& spots) {
-  const Index copies = operands_.batch / problem_.key.shape.batch;
+  const Index copies = std::max<Index>(1, operands_.batch / problem_.key.shape.batch);
   const Band band = band_of(problem_.key.family, problem_.key.options);
   std::map<Input, std::vector<Index>> entries;
   for (const Spot& spot : spots) {
@@ -64,13 +64,18 @@ void Stage::negate_rows_and_columns(const std::vector<Spot>& spots) {
   for (const auto& [input, elements] : entries) negate(input, elements);
 }
 
-void Stage::negate_unknowns(const std::vector<Spot>& spots) {
+void Stage::negate_unknowns(std::vector<Spot> spots) {
+  // Systems that share their diagonals must all change in the same row.
+  if (arrangement_.has_shift && !spots.empty()) {
+    spots.assign(problem_.key.shape.batch, {0, spots.front().row});
+    for (Index system = 0; Spot & spot : spots) spot.system = system++;
+  }
   for (const std::vector<Spot>& some : {std::exchange(negated_, spots), spots}) {
     if (some.empty()) continue;
-    negate_rows_and_columns(some);
+    negate_rows_and_columns(arrangement_.has_shift ? std::vector{some.front()} : some);
     negate_in_b(some);
     const std::vector<Index> of_x = elements_at(some, operands_.layout);
-    negate(first_x_, operands_.layout.origin, of_x);
+    negate(first_x_, operands_.layout.origin, size_of(operands_.type), of_x);
     if (arrays_.contains(Input::x)) negate(Input::x, of_x);
   }
 }

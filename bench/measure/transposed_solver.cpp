@@ -5,12 +5,17 @@
 namespace solverbench {
 namespace {
 
-/// The same columns in both arrays. Where both have several groups, those must be the same.
-Box box_between(const ArrayLayout& to, const ArrayLayout& from, Index rows, ValueType type) {
-  const Index group = std::min(to.group, from.group);
+/// Every `step`th column of both arrays. Where both have several groups of those, they must be the
+/// same.
+Box box_between(const ArrayLayout& to, const ArrayLayout& from, Index rows, Index step,
+                ValueType type) {
+  const auto group_of = [&](const ArrayLayout& layout) {
+    return layout.group > step ? layout.group : from.columns;
+  };
+  const Index group = std::min(group_of(to), group_of(from));
   std::array<Box::Edge, 3> edges{
       {{rows, from.row_stride, to.row_stride},
-       {group, from.column_stride, to.column_stride},
+       {group / step, from.offset(step, 0), to.offset(step, 0)},
        {from.columns / group, from.offset(group, 0), to.offset(group, 0)}}};
   const auto by = [](Index Box::Edge::*stride) {
     return [stride](const Box::Edge& a, const Box::Edge& b) {
@@ -55,7 +60,7 @@ class TransposedSolver final : public Solver {
     wait_if_blocking(Phase::solve);
     if (x_out_.empty()) return;
     const void* answer = solver_->own_answer();
-    x_out_.front().from = answer != nullptr ? answer : own_.x;
+    if (answer != nullptr) x_out_ = copies(in.x, in.layout, answer, own_.layout, in.n);
     run(x_out_);
   }
 
@@ -75,20 +80,39 @@ class TransposedSolver final : public Solver {
     return static_cast<std::byte*>(array) + bytes_of(elements);
   }
 
+  /// A box has three edges, so a grid that needs a fourth is copied field by field.
+  std::vector<Copy> copies(void* to, const ArrayLayout& to_layout, const void* from,
+                           const ArrayLayout& from_layout, Index rows) const {
+    const Index fields = std::max(to_layout.fields, from_layout.fields);
+    const Box box = box_between(to_layout, from_layout, rows, fields, in.type);
+    std::vector<Copy> all;
+    all.reserve(fields);
+    for (Index field = 0; field < fields; ++field) {
+      all.push_back({advanced(to, to_layout.offset(field, 0)),
+                     static_cast<const std::byte*>(from) + bytes_of(from_layout.offset(field, 0)),
+                     box});
+    }
+    return all;
+  }
+
+  void copy_diagonal(void* to, const ArrayLayout& layout, const void* from, Index rows) {
+    std::ranges::copy(copies(to, layout, from, in.diagonal_layout, rows),
+                      std::back_inserter(matrix_in_));
+  }
+
   void make_vectors(const AllocateNamed& allocate) {
     const Index bytes = bytes_of(own_.layout.size_of_first(own_.layout.columns));
     own_.b = allocate("b", bytes);
     own_.x = in.x == in.b ? own_.b : allocate("x", bytes);
-    b_in_.push_back({own_.b, in.b, box_between(own_.layout, in.layout, in.n, in.type)});
-    x_out_.push_back({in.x, own_.x, box_between(in.layout, own_.layout, in.n, in.type)});
+    b_in_ = copies(own_.b, own_.layout, in.b, in.layout, in.n);
+    x_out_ = copies(in.x, in.layout, own_.x, own_.layout, in.n);
   }
 
   void make_diagonals(const AllocateNamed& allocate) {
-    const Box box = box_between(own_.diagonal_layout, in.diagonal_layout, in.n, in.type);
     for (Index k = 0; k < in.band.diagonals(); ++k) {
       own_.diagonals[k] = allocate(name_of(Input::diagonal(k - in.band.lower)),
                                    bytes_of(own_.diagonal_layout.size_of_first(in.batch)));
-      matrix_in_.push_back({own_.diagonals[k], in.diagonals[k], box});
+      copy_diagonal(own_.diagonals[k], own_.diagonal_layout, in.diagonals[k], in.n);
     }
   }
 
@@ -105,15 +129,15 @@ class TransposedSolver final : public Solver {
       const Index rows = in.n - std::abs(offset);
       if (rows <= 0) continue;
       const Index first = std::max<Index>(0, -offset);
-      matrix_in_.push_back(
-          {advanced(own_.matrix.values, (first + offset) * height + above - offset),
-           advanced(in.diagonals[in.band.lower + offset], first * in.diagonal_layout.row_stride),
-           box_between(diagonal, in.diagonal_layout, rows, in.type)});
+      copy_diagonal(
+          advanced(own_.matrix.values, (first + offset) * height + above - offset), diagonal,
+          advanced(in.diagonals[in.band.lower + offset], first * in.diagonal_layout.row_stride),
+          rows);
     }
   }
 
-  void run(const std::vector<Copy>& copies) {
-    for (const auto& [to, from, box] : copies) device_.copy_box(to, from, box);
+  void run(const std::vector<Copy>& all) {
+    for (const auto& [to, from, box] : all) device_.copy_box(to, from, box);
   }
 
   /// Such a phase may ignore the stream that the copies are on.

@@ -152,8 +152,9 @@ Verdict Trial::judge_answer(const Problem& problem, const Reference& reference) 
     return {Status::pass};
   }
   if (!stage_.fetch(operands_.x)) {
-    return breach(operands_.layout.halo > 0 ? Diagnosis{.cause = Cause::halo_written, .array = "x"}
-                                            : Diagnosis{Cause::ignored_stride});
+    return breach(operands_.layout.has_halo()
+                      ? Diagnosis{.cause = Cause::halo_written, .array = "x"}
+                      : Diagnosis{Cause::ignored_stride});
   }
   Verdict verdict = judge(problem, reference, description_, stage_.answer(), outcome);
   verdict.facts.round = round_;

@@ -1,5 +1,6 @@
 #include "bench/plan/lists.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace solverbench {
@@ -48,6 +49,22 @@ Extents parse_grid(std::string_view flag, std::string_view text) {
     throw refusal(fmt::format("has more than {} cells", largest_size));
   if (grid.sweeps().empty()) throw refusal("has no axis to solve along");
   return *cells;
+}
+
+Halo parse_halo(std::string_view flag, std::string_view text) {
+  constexpr Index widest = 64;
+  const std::optional<Halo> halo = halo_from(text);
+  if (halo && std::ranges::max(halo->cells) <= widest) return *halo;
+  throw InputError(
+      fmt::format("{}: '{}' is not a whole number from 0 to {}, or three such as 1,1,0", flag,
+                  printable(text), widest));
+}
+
+AxisSet parse_axes(std::string_view flag, std::string_view text) {
+  AxisSet axes = AxisSet::none;
+  for (const std::string_view axis : split_at_commas(text))
+    axes = with(axes, parse_name<Axis>(flag, axis));
+  return axes;
 }
 
 Band parse_bands(std::string_view flag, std::string_view text) {

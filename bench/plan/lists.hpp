@@ -39,6 +39,11 @@ auto number_from(Number least, Number most = std::numeric_limits<Number>::max())
 
 Extents parse_grid(std::string_view flag, std::string_view text);
 
+Halo parse_halo(std::string_view flag, std::string_view text);
+
+/// Such as `x,y`, in any order.
+AxisSet parse_axes(std::string_view flag, std::string_view text);
+
 /// `KL,KU`
 Band parse_bands(std::string_view flag, std::string_view text);
 

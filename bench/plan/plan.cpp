@@ -42,10 +42,14 @@ void check_grid_flags(const Selection& selection) {
   if (!flags.grid) {
     if (flags.halo || flags.coefficients)
       throw InputError("--halo and --coefficients go with --grid");
+    if (flags.periodic_axes) throw InputError("--periodic: it takes axes only beside --grid");
     return;
   }
-  if (gives_sizes(selection))
-    throw InputError("--grid gives the sizes, so leave --n, --batch and --rhs out");
+  if (!selection.n.empty() || !selection.batch.empty())
+    throw InputError("--grid gives the sizes, so leave --n and --batch out");
+  if (constexpr Index most = 1024;
+      std::ranges::any_of(selection.rhs, [](Index fields) { return fields > most; }))
+    throw InputError(fmt::format("--rhs: a cell of a grid holds up to {} fields", most));
   if (flags.gap > 0) throw InputError("--grid gives the strides, so use --halo in place of --gap");
   if (!selection.diagonals.empty() ||
       std::any_of(selection.matrices.begin(), selection.matrices.end(), names_a_file)) {
@@ -175,10 +179,14 @@ class Planner {
 
   void add_sweeps(ProblemSet set) {
     if (set.key.options.gap > 0) return;  // A suite's grids cannot have the one that --gap gives.
-    for (const Grid& sweep : sweep_of(set.key.options).value().sweeps()) {
-      set.key.options = along(sweep, set.key.options);
-      set.shapes = {shape_of(sweep)};
-      add(set);
+    Grid grid = sweep_of(set.key.options).value();
+    for (const Index fields : given_or(selection_.rhs, {grid.fields})) {
+      grid.fields = fields;
+      for (const Grid& sweep : grid.sweeps()) {
+        set.key.options = along(sweep, set.key.options);
+        set.shapes = {shape_of(sweep)};
+        add(set);
+      }
     }
   }
 
@@ -193,7 +201,7 @@ class Planner {
                          (solver.library == Library::plugin && selection_.options.periodic);
       const bool is_wanted =
           contains(set.families, solver.family) || (has_rivals && is_rival_on_a_wide_band(solver));
-      if (is_wanted && suits && solver.suits_axis(set.key.options) && !is_left_out)
+      if (is_wanted && suits && solver.suits_grid(set.key.options) && !is_left_out)
         solvers.push_back(&solver);
     }
     return solvers;

@@ -67,7 +67,8 @@ std::vector<ProblemSet> problems_of_file(const std::string& path, const Selectio
   }
   system.key.stored = store.add(system.numbers);
   std::vector<Family> families{key.family};
-  std::vector<Shape> shapes{key.shape};
+  std::vector<Shape> shapes =
+      product({key.shape.n}, {key.shape.batch}, given_or(selection.rhs, {1}));
   Index entries = (band_of(key.family, key.options).diagonals() + 1) * key.shape.n;
   if (!key.file_layout) {
     families = {key.family, Family::trsv, Family::spmv};

@@ -32,7 +32,12 @@ std::string reproduce_command(const Case& id, const Settings& settings,
     if (key.shape.batch > 1 || key.file_layout) add("batch", key.shape.batch);
     if (key.shape.rhs > 1) add("rhs", key.shape.rhs);
   }
-  const ChosenOptions options = shown_options(key.options, key.family);
+  ChosenOptions options = shown_options(key.options, key.family);
+  if (options.fields) add("rhs", *options.fields);
+  if (options.periodic_axes) {
+    add("periodic", name_of(*options.periodic_axes));
+    options.periodic.reset();
+  }
   if (options.kl) add("bands", fmt::format("{},{}", key.options.kl, key.options.ku));
   for (const auto& [option, value] : option_texts(options)) {
     if (option.flag != nullptr) command += fmt::format(" {}={}", option.flag, value);

@@ -36,11 +36,12 @@ std::optional<std::string> why_too_large(const Case& id, const Description& solv
   const double bands =
       static_cast<double>(height * shape.n) * static_cast<double>(shape.batch) * size;
   const double staged_matrices =
-      std::max(matrices, bands) * static_cast<double>(solver.repeats_matrix(shape) ? shape.rhs : 1);
+      std::max(matrices, bands) *
+      static_cast<double>(solver.repeats_matrix(id.problem) ? shape.rhs : 1);
   // Each input has an original, and the first answer is kept.
   double staged = 2 * staged_matrices + (solver.overwrites.contains(Input::b) ? 3 : 4) * vectors;
   if (const std::optional<Grid> grid = sweep_of(id.problem.options)) {
-    staged *= grid->cells_with_halo() / shape.unknowns();
+    staged *= grid->cells_with_halo() * static_cast<double>(grid->fields) / shape.unknowns();
     if (solver.transposes(id.problem.options)) staged += 2 * vectors + (grid->varies() ? bands : 0);
   }
   const double per_column = 160 * shape.unknowns() / static_cast<double>(shape.n);

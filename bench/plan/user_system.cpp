@@ -232,8 +232,8 @@ void add_batch_answer(UserSystem& system, const DiagonalsFile& file, const Selec
 UserSystem load_diagonals(const Selection& selection, const Sources& sources) {
   const std::string& path = selection.diagonals;
   const ChosenOptions& flags = selection.options;
-  if (!selection.rhs.empty() || !selection.b_file.empty())
-    throw InputError("--diagonals: the file holds b, so leave --b and --rhs out");
+  if (!selection.b_file.empty())
+    throw InputError("--diagonals: the file holds b, so leave --b out");
   if (flags.triangle || flags.diagonal || flags.operation)
     throw InputError("--fill, --diag and --op go with --matrix, not with --diagonals");
   DiagonalsFile file = read_diagonals(sources.a, diagonals_flags(selection));

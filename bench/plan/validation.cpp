@@ -144,7 +144,7 @@ Rows common_rows(Family family, const std::string& recipe) {
   return rows;
 }
 
-/// Each grid with both kinds of coefficients, and periodic or not.
+/// Each grid with each kind of coefficients, and periodic or not.
 std::vector<Options> on_grids(const std::vector<Grid>& grids) {
   std::vector<Options> all;
   for (Grid grid : grids) {
@@ -171,7 +171,21 @@ Rows grid_rows(Family family) {
       // More than one tile of a transpose.
       {family, {"dominant"}, {}, {f32}, on_grids({{{67, 65, 5}, 1}})},
       {family, {"needs_pivoting"}, {}, {f64}, on_grids({{{6, 35, 8}, 1}})},
+      // Several fields need one, two or three strides between their lines.
+      {family, {"dominant"}, {}, {f32}, on_grids({{.cells = {6, 5, 4}, .fields = 3}})},
+      {family,
+       {"dominant"},
+       {},
+       {c128},
+       on_grids({{.cells = {6, 5, 4}, .halo = {1, 2, 0}, .fields = 2}})},
   };
+}
+
+std::vector<Options> shifted(const std::vector<Extents>& grids) {
+  std::vector<Options> all;
+  all.reserve(grids.size());
+  for (const Extents& cells : grids) all.push_back(along({cells, 0, Coefficients::shifted}));
+  return all;
 }
 
 Rows banded_rows(Family family) {
@@ -214,6 +228,9 @@ Rows banded_rows(Family family) {
        {{512}, {65, 33}},
        every_type,
        periodic},
+      // Enough lines with a shift that they do not count as a small batch.
+      {family, {"dominant"}, {}, every_type, shifted({{257, 70, 29}})},
+      {family, {"pressure", "needs_pivoting"}, {}, one_pair, shifted({{130, 62, 60}})},
       // Corners change which matrices are hard, and make some singular.
       {family, recipes_of(family), {{300}}, other_pair, periodic},
   };

@@ -66,7 +66,7 @@ Record Runner::unfinished_record(const Case& id) const {
           .device = solver.device,
           .one_core = solver.uses_one_core(id.problem.shape) && report_.context.machine.threads > 1,
           .pivots = solver.pivots,
-          .matrix_repeated = solver.repeats_matrix(id.problem.shape),
+          .matrix_repeated = solver.repeats_matrix(id.problem),
           .transposed = solver.transposes(id.problem.options),
           .tolerance = solver.iterative
                            ? std::optional(tolerance_for(id.problem.type, id.problem.options))

@@ -2,26 +2,28 @@
 #pragma once
 
 #include <memory>
+#include <numeric>
 #include <span>
 
 #include "python/cuda/device.hpp"
+#include "python/cuda/findings.hpp"
 
 namespace solverbench::python {
 
-/// Pinned, so that the kernel writes them where the host reads them.
-inline std::span<int32_t> room_for_findings(size_t count) {
-  thread_local std::unique_ptr<void, decltype(&cudaFreeHost)> room(nullptr, cudaFreeHost);
-  thread_local size_t capacity = 0;
-  if (count > capacity) {
-    void* larger = nullptr;
-    check(cudaHostAlloc(&larger, 2 * count * sizeof(int32_t), cudaHostAllocPortable));
-    room.reset(larger);
-    capacity = 2 * count;
-  }
-  return {static_cast<int32_t*>(room.get()), count};
-}
-
 inline constexpr int32_t not_yet_found = -1;
+inline constexpr size_t most_findings = 4096;
+
+/// Pinned, so that a kernel writes them where the host reads them.
+inline std::span<int32_t> room_for_findings(size_t count) {
+  thread_local const auto room = [] {
+    void* memory = nullptr;
+    check(cudaHostAlloc(&memory, most_findings * sizeof(int32_t), cudaHostAllocPortable));
+    return std::unique_ptr<void, decltype(&cudaFreeHost)>(memory, cudaFreeHost);
+  }();
+  const std::span findings(static_cast<int32_t*>(room.get()), count);
+  std::ranges::fill(findings, not_yet_found);
+  return findings;
+}
 
 /// The findings arrive before the solve ends, and far sooner than the driver would say that it has.
 /// The wait also ends if the stream does, as after an error.
@@ -48,17 +50,26 @@ inline int64_t solve_banded(const std::vector<Array>& diagonals, const Array& b,
   cudaStream_t stream = stream_from(stream_handle);
   size_t bytes = 0;
   check_status(solverbench_systems_workspace(&systems, &bytes));
-  const Array workspace = allocated(allocate, bytes);
+  const size_t count = checks && can_wait_for(stream) ? systems.inner * systems.outer : 0;
+  // With no workspace there is one launch, which writes each finding once. If there are few, the
+  // host reads them as they come. Any others lie after the workspace, and a kernel counts them.
+  const bool are_direct = count == 0 || (bytes == 0 && count <= most_findings);
+  bytes += -bytes % sizeof(int32_t);
+  const Array workspace = allocated(allocate, bytes + (are_direct ? 0 : count * sizeof(int32_t)));
   std::span<int32_t> findings;
-  if (checks && can_wait_for(stream)) findings = room_for_findings(systems.inner * systems.outer);
-  std::ranges::fill(findings, not_yet_found);
-  systems.zero_pivot = findings.data();
+  if (count > 0)
+    findings = room_for_findings(are_direct ? count : std::min<size_t>(1 + count / 4096, 256));
+  systems.zero_pivot = are_direct
+                           ? findings.data()
+                           : static_cast<int32_t*>(writable(workspace)) + bytes / sizeof(int32_t);
   const nb::gil_scoped_release others_may_run;
   check_status(solverbench_systems_solve(&systems, writable(workspace), bytes, stream));
-  // With no workspace there is one launch, which writes each finding once.
-  if (!findings.empty() && bytes > 0) check(cudaStreamSynchronize(stream));
+  if (!are_direct)
+    check(launch_count_of_zero_pivots(systems.zero_pivot, count, findings.data(), findings.size(),
+                                      stream));
   wait_for_findings(findings, stream);
-  return std::ranges::count(findings, SOLVERBENCH_ZERO_PIVOT);
+  return are_direct ? std::ranges::count(findings, SOLVERBENCH_ZERO_PIVOT)
+                    : std::reduce(findings.begin(), findings.end(), int64_t{0});
 }
 
 }  // namespace solverbench::python

@@ -59,8 +59,8 @@ def check(
 
     A is a sparse or dense matrix, or a tuple of diagonals from the lowest up. These and b may be
     whatever `solve_banded` takes with that `axis` and `lower`, which by default is half of them.
-    `options` are the flags of `bench check`, such as `periodic=True`, `fill="lower"` or
-    `tolerance=1e-8`.
+    `options` are its `shift`, and the flags of `bench check`, such as `periodic=True`,
+    `fill="lower"` or `tolerance=1e-8`.
     """
     x = on_host(x, "x")
     if isinstance(A, tuple):

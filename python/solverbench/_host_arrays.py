@@ -67,7 +67,11 @@ def batch_of(
         raise ValueError(f"lower: say how many of the {count} diagonals lie below the main one")
     lower = count // 2 if lower is None else lower
     require_band(count, lower, periodic)
-    matrix, b, axis = prepared(NUMPY, [*map(as_numpy, (*diagonals, b))], lower, axis, periodic)
+    options = dict(options)
+    *diagonals, shift, b = map(as_numpy, (*diagonals, options.pop("shift", None), b))
+    matrix, b, axis = prepared(NUMPY, diagonals, shift, b, lower, axis, periodic)
+    if shift is not None:
+        matrix[lower] = matrix[lower] + matrix.pop()
     stacked = np.empty((count + 1, *b.shape[:axis], *b.shape[axis + 1 :], b.shape[axis]), b.dtype)
     for place, array in zip(stacked, (*matrix, b), strict=True):
         place[...] = np.moveaxis(array, axis, -1)

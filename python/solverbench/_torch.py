@@ -57,8 +57,8 @@ class Torch(NumPy):
             or (torch.is_grad_enabled() and any(getattr(a, "requires_grad", 0) for a in arrays))
         )
 
-    def solve_recorded(self, diagonals: Sequence[Any], b: Any, band: Band, out: Any) -> Any:
-        x = _solve(diagonals, b, band)
+    def solve_recorded(self, matrix: Sequence[Any], b: Any, band: Band, out: Any) -> Any:
+        x = _solve(matrix, b, band)
         return x if out is None else out.copy_(x)
 
     def stream(self, like: Any) -> int:
@@ -86,20 +86,20 @@ class Torch(NumPy):
 TORCH = Torch()
 
 
-def _solve(diagonals: Sequence[Tensor], b: Tensor, band: Band) -> Any:
+def _solve(matrix: Sequence[Tensor], b: Tensor, band: Band) -> Any:
     # The compiler and the tracer take an operator, and only a Function has all the derivatives.
     if torch.compiler.is_compiling() or torch.jit.is_tracing():
-        return _operator(list(diagonals), b, *band)
-    if type(b) is Tensor and not TORCH.records([b, *diagonals]):
-        return solve_now(TORCH, [a.detach() for a in diagonals], b.detach(), band)
-    return _Solve.apply(band, b, *diagonals)
+        return _operator(list(matrix), b, *band)
+    if type(b) is Tensor and not TORCH.records([b, *matrix]):
+        return solve_now(TORCH, [a.detach() for a in matrix], b.detach(), band)
+    return _Solve.apply(band, b, *matrix)
 
 
 def _forward(
-    diagonals: list[Tensor], b: Tensor, lower: int, axis: int, options: int, check: bool
+    matrix: list[Tensor], b: Tensor, lower: int, axis: int, options: int, check: bool
 ) -> Tensor:
     # The compiler relies on the strides of empty_like.
-    return solve_now(TORCH, diagonals, b, Band(lower, axis, options, check), torch.empty_like(b))
+    return solve_now(TORCH, matrix, b, Band(lower, axis, options, check), torch.empty_like(b))
 
 
 def _fused_gradients(diagonals: Sequence[Tensor], y: Tensor, x: Tensor, band: Band) -> list[Any]:
@@ -129,61 +129,62 @@ def _gradients(
     saved: Sequence[Tensor], gradient: Tensor, band: Band, wanted: bool
 ) -> tuple[Any, list[Any]]:
     """b's gradient y solves Aᴴ·y = the given one, and that of A(i, j) is −y[i]·conj(x[j])."""
-    x, *diagonals = saved
+    x, *matrix = saved
     # A gradient that is not finite must pass through, since loss scaling looks for it.
     band = band._replace(check=False)
-    y = _rules.solve_transposed(TORCH, _solve, [a.conj() for a in diagonals], gradient, band)
+    y = _rules.solve_transposed(TORCH, _solve, [a.conj() for a in matrix], gradient, band)
     if not wanted:
-        return y, [None] * len(diagonals)
+        return y, [None] * len(matrix)
+    whole = []
     if type(y) is Tensor and y.is_cuda and y.numel() and not TORCH.records([x, y]):
-        whole = _fused_gradients(diagonals, y, x, band)
-    else:
-        offsets = range(-band.lower, len(diagonals) - band.lower)
+        whole = _fused_gradients(band.split(matrix)[0], y, x, band)
+    if offsets := band.offsets(matrix)[len(whole) :]:
         negated = -y
-        whole = [_rules.band_term(TORCH, negated, x.conj(), k, band) for k in offsets]
-    return y, [term.sum_to_size(a.shape) for term, a in zip(whole, diagonals, strict=True)]
+        whole += [_rules.band_term(TORCH, negated, x.conj(), k, band) for k in offsets]
+    sums = [term.sum_to_size(a.shape) for term, a in zip(whole, matrix, strict=True)]
+    return y, sums if matrix[0].is_complex() else [term.real for term in sums]
 
 
 def _remember(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-    diagonals, _, *band = inputs
+    matrix, _, *band = inputs
     ctx.band = Band(*band)
-    ctx.save_for_backward(output, *diagonals)
+    ctx.save_for_backward(output, *matrix)
 
 
 def _backward(ctx: Any, gradient: Tensor) -> tuple[Any, ...]:
-    y, of_diagonals = _gradients(ctx.saved_tensors, gradient, ctx.band, True)
-    return of_diagonals, y, *[None] * len(ctx.band)
+    y, of_matrix = _gradients(ctx.saved_tensors, gradient, ctx.band, True)
+    return of_matrix, y, *[None] * len(ctx.band)
 
 
 _operator = torch.library.custom_op("solverbench::solve_banded", _forward, mutates_args=())
-_operator.register_fake(lambda diagonals, b, *band: torch.empty_like(b))
+_operator.register_fake(lambda matrix, b, *band: torch.empty_like(b))
 _operator.register_autograd(_backward, setup_context=_remember)
 
 
 class _Solve(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
-    def forward(band: Band, b: Tensor, *diagonals: Tensor) -> Any:
+    def forward(band: Band, b: Tensor, *matrix: Tensor) -> Any:
         if type(b) is Tensor and not TORCH.is_tracing():
-            return solve_now(TORCH, [a.detach() for a in diagonals], b.detach(), Band(*band))
-        return _operator(list(diagonals), b, *band)
+            return solve_now(TORCH, [a.detach() for a in matrix], b.detach(), Band(*band))
+        return _operator(list(matrix), b, *band)
 
     @staticmethod
     def setup_context(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-        ctx.band, _, *diagonals = inputs
-        ctx.save_for_backward(output, *diagonals)
-        ctx.save_for_forward(output, *diagonals)
+        ctx.band, _, *matrix = inputs
+        ctx.save_for_backward(output, *matrix)
+        ctx.save_for_forward(output, *matrix)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Any, ...]:
         wanted = any(ctx.needs_input_grad[2:])
-        y, of_diagonals = _gradients(ctx.saved_tensors, gradient, ctx.band, wanted)
-        return None, y, *of_diagonals
+        y, of_matrix = _gradients(ctx.saved_tensors, gradient, ctx.band, wanted)
+        return None, y, *of_matrix
 
     @staticmethod
-    def jvp(ctx: Any, _: None, of_b: Tensor, *of_diagonals: Tensor) -> Any:
-        x, *diagonals = ctx.saved_tensors
-        return _rules.tangent_of_x(TORCH, _solve, diagonals, x, [*of_diagonals, of_b], ctx.band)
+    def jvp(ctx: Any, _: None, of_b: Tensor, *of_matrix: Tensor) -> Any:
+        x, *matrix = ctx.saved_tensors
+        return _rules.tangent_of_x(TORCH, _solve, matrix, x, [*of_matrix, of_b], ctx.band)
 
     @staticmethod
-    def vmap(_: Any, axes: tuple[Any, ...], band: Band, b: Tensor, *diagonals: Tensor) -> Any:
-        return _rules.solve_mapped(TORCH, _solve, [*diagonals, b], [*axes[2:], axes[1]], band), 0
+    def vmap(_: Any, axes: tuple[Any, ...], band: Band, b: Tensor, *matrix: Tensor) -> Any:
+        return _rules.solve_mapped(TORCH, _solve, [*matrix, b], [*axes[2:], axes[1]], band), 0

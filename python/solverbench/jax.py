@@ -18,7 +18,7 @@ from . import _rules
 from ._direct import refuse_singular, shape_of_matrices
 from ._errors import NotBuiltError
 from ._libraries import TYPE_NAMES, NumPy, gpu_kernels
-from ._operands import Band
+from ._operands import REAL_MATRIX, Band
 
 __all__ = ["use_for_tridiagonal_solve"]
 PLATFORMS = ("cpu", "cuda")
@@ -34,10 +34,10 @@ class Jax(NumPy):
     def records(self, arrays: Sequence[Any]) -> bool:
         return True
 
-    def solve_recorded(self, diagonals: Sequence[Any], b: Any, band: Band, out: Any) -> Any:
+    def solve_recorded(self, matrix: Sequence[Any], b: Any, band: Band, out: Any) -> Any:
         if out is not None:
             raise ValueError("out: JAX's arrays cannot be changed")
-        x = _solve(diagonals, b, band._replace(check=False))
+        x = _solve(matrix, b, band._replace(check=False))
         is_checked = band.check and not isinstance(x, jax.core.Tracer)
         if is_checked and (count := int(_count_unsolved(x, band.axis))):
             refuse_singular(count, b, band)
@@ -68,8 +68,8 @@ JAX = Jax(jnp)
 _primitive = Primitive("solverbench_solve_banded")
 
 
-def _solve(diagonals: Sequence[Any], b: Any, band: Band) -> Any:
-    return _primitive.bind(*diagonals, b, band=band) if b.size else b
+def _solve(matrix: Sequence[Any], b: Any, band: Band) -> Any:
+    return _primitive.bind(*matrix, b, band=band) if b.size else b
 
 
 _count_unsolved = jax.jit(lambda x, axis: (~jnp.isfinite(x).all(axis)).sum(), static_argnums=1)
@@ -86,16 +86,22 @@ def _kernels(platform: str) -> Any:
 
 
 def _solve_on_one_device(platform: str, band: Band, *arrays: Any) -> Any:
-    *diagonals, b = arrays
-    settings = {"lower": band.lower, "axis": band.axis, "options": band.options}
-    ask = partial(_kernels(platform).xla_workspace, TYPE_NAMES.index(b.dtype.name), len(diagonals))
-    shape = shape_of_matrices(diagonals, b, band.axis)
-    if ask(shape, b.shape, *settings.values()) is None:
-        shape = b.shape
-    workspace = jax.ShapeDtypeStruct((ask(shape, b.shape, *settings.values()),), np.uint8)
+    *matrix, b = arrays
+    diagonals, shifts = band.split(matrix)
+    options = band.options + (REAL_MATRIX if matrix[0].dtype != b.dtype else 0)
+    settings = {"lower": band.lower, "axis": band.axis, "options": options}
+    of_shift = [1 if k == band.axis else size for k, size in enumerate(b.shape)]
+    for shape in (shape_of_matrices(diagonals, b, band.axis), b.shape):
+        shapes = [*[shape] * len(diagonals), *[of_shift] * len(shifts), b.shape]
+        size = _kernels(platform).xla_workspace(
+            TYPE_NAMES.index(b.dtype.name), shapes, *settings.values()
+        )
+        if size is not None:
+            break
+    workspace = jax.ShapeDtypeStruct((size,), np.uint8)
     call = jax.ffi.ffi_call(_primitive.name, [jax.ShapeDtypeStruct(b.shape, b.dtype), workspace])
-    operands = [jnp.broadcast_to(diagonal, shape) for diagonal in diagonals]
-    return call(*operands, b, **{name: np.int32(value) for name, value in settings.items()})[0]
+    operands = map(jnp.broadcast_to, arrays, shapes)
+    return call(*operands, **{name: np.int32(value) for name, value in settings.items()})[0]
 
 
 def _solve_sharded(platform: str, band: Band, *arrays: Any) -> Any:

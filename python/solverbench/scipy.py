@@ -4,7 +4,7 @@ from typing import Any
 
 from . import _banded
 from ._libraries import library_of
-from ._operands import in_one_type
+from ._operands import in_common_types
 
 
 def solve_banded(
@@ -22,7 +22,7 @@ def solve_banded(
     SingularMatrixError, which is a LinAlgError and a ValueError.
     """
     lower, upper = l_and_u
-    ab, b = in_one_type(library_of([b, ab]), [ab, b], ["ab", "b"])
+    ab, b = in_common_types(library_of([b, ab]), [ab, b], ["ab", "b"])
     if ab.ndim < 2 or ab.shape[-2] != lower + 1 + upper:
         raise ValueError(
             f"ab: its shape is {tuple(ab.shape)}, but it needs l + u + 1 = {lower + 1 + upper} rows"

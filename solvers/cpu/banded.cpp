@@ -44,6 +44,7 @@ Catalog cpu_banded() {
            .takes = {.layout = layout,
                      .many_rhs = true,
                      .corners = has_fixed_width(family) ? Corners::too : Corners::never,
+                     .shifts = Shifts::too,
                      .any_strides = true},
            .pivots = true,
            .reports_zero_column = true,

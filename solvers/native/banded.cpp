@@ -64,6 +64,7 @@ Description describe_banded(Family family, BandedVariant variant, Layout layout)
                      .takes = {.layout = layout,
                                .many_rhs = true,
                                .corners = has_fixed_width(family) ? Corners::too : Corners::never,
+                               .shifts = Shifts::too,
                                .any_strides = true},
                      .pivots = pivots,
                      .needs = {.dominant = !pivots},

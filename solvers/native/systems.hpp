@@ -22,7 +22,9 @@ inline solverbench_systems systems_of(const Operands& in) {
                               .matrix = strides_of(in.diagonal_layout),
                               .b = in.b,
                               .x = in.x,
-                              .vectors = strides_of(in.layout)};
+                              .vectors = strides_of(in.layout),
+                              .shift = in.shift};
+  if (in.shift != nullptr) systems.options |= SOLVERBENCH_REAL_MATRIX;
   std::copy(in.diagonals.begin(), in.diagonals.end(), systems.diagonals);
   if (in.rhs > 1) systems.matrix = {in.diagonal_layout.row_stride, 0, 0};
   if (in.rhs > 1 && in.batch > 1) {
@@ -40,9 +42,9 @@ inline Outcome outcome_of(const std::vector<std::int32_t>& findings, const Opera
     const bool cancelled = std::ranges::count(findings, SOLVERBENCH_CANCELLED_PIVOT) > 0;
     return {.remark = cancelled ? "it did say that a last pivot cancelled to zero" : ""};
   }
-  return {
-      .singular_row = 0,
-      .remark = fmt::format("in system {}; the kernel does not say which row", column / in.rhs)};
+  return {.singular_row = 0,
+          .remark = fmt::format("in system {}; the kernel does not say which row",
+                                in.shift != nullptr ? column : column / in.rhs)};
 }
 
 }  // namespace solverbench

@@ -128,7 +128,7 @@ def test_the_openacc_example_builds_as_it_says_and_is_exact(prefix, tmp_path):
 @links_the_library
 def test_fortran_solves_arrays_along_any_axis_and_names_what_it_refuses(prefix, tmp_path):
     source = """use solverbench_arrays
-        complex :: u(3, 4, 5), half(3, 4, 5) = 0.5, zero(3, 4, 5) = 0
+        complex :: u(3, 4, 5), half(3, 4, 5) = 0.5, zero(3, 4, 5) = 0, w(2, 3)
         real :: v(2, 3), beside(3) = 1, middle(3) = [2, 3, 2]
         character(40) :: message
         do k = 1, 3
@@ -145,6 +145,11 @@ def test_fortran_solves_arrays_along_any_axis_and_names_what_it_refuses(prefix, 
         print "(i1, a23)", k, message
         call solverbench_solve(zero, half, zero, u, options=5, stat=k, errmsg=message)
         print "(i1, a8)", k, message
+        w = reshape([4, 5, 10, 12, 8, 11], [2, 3]) * (1, 2)
+        call solverbench_solve(beside, middle, beside, w, axis=2, shift=[0., 1.])
+        print "(12i2)", nint(real(w)), nint(aimag(w))
+        call solverbench_solve(beside, middle, beside, w, 2, shift=middle, stat=k, errmsg=message)
+        print "(i1, a6)", k, message
         end"""
     assert fortran_on_the_emulator(prefix, tmp_path, source).splitlines() == [
         *"TTT",
@@ -152,4 +157,6 @@ def test_fortran_solves_arrays_along_any_axis_and_names_what_it_refuses(prefix, 
         "1dl: ",
         "1b: it is not contiguous",
         "1options:",
+        " 1 1 2 2 3 3 2 2 4 4 6 6",
+        "1shift:",
     ]

@@ -58,6 +58,18 @@ TRANSFORMS = {
 }
 
 
+@pytest.mark.parametrize("name", ["jit", "vmap_matrix", "grad_of_scan", "vmap_of_grad"])
+def test_a_shift_and_a_real_matrix_agree_with_a_dense_solve(array, name):
+    matrix = [*map(array, [*libraries.drawn(3, (5,), dominant=1), *libraries.drawn(1, (2, 1))])]
+    b = array(libraries.drawn(1, (2, 5), "complex128")[0])
+    ours = TRANSFORMS[name](lambda A, b: sb.solve_tridiagonal(*A[:3], b, shift=A[3]))
+    theirs = TRANSFORMS[name](lambda A, b: by_dense_matrices([A[0], A[1] + A[3], A[2]], b, 1, 0))
+    found, wanted = (jax.tree.leaves(jax.jit(f)(matrix, b)) for f in (ours, theirs))
+    for one, other in zip(found, wanted, strict=True):
+        assert one.dtype == other.dtype
+        np.testing.assert_allclose(one, other, atol=1e-12)
+
+
 @pytest.mark.parametrize("name", TRANSFORMS)
 @pytest.mark.parametrize(
     ("lower", "count", "periodic", "own"),

@@ -58,6 +58,43 @@ def test_long_systems_with_a_few_hard_rows(count, batch, hard_rows, in_place):
     sb.assert_solves(tuple(diagonals), b, x)
 
 
+@pytest.mark.parametrize("seed", range(24))
+def test_a_shift_for_each_system_and_a_real_matrix(array, seed):
+    random = np.random.default_rng(seed)
+    count, dtype = [3, 3, 5, 7][seed % 4], ["float64", "complex128", "complex64"][seed % 3]
+    of_matrix = dtype if seed % 5 == 0 else np.finfo(dtype).dtype.name
+    shape = [int(random.choice([1, 3, 8])) for _ in range(random.integers(1, 4))]
+    n, axis = int(random.choice([2, 9, 70])), int(random.integers(0, len(shape) + 1))
+    diagonals, (b,) = drawn(count, (n,), of_matrix, count // 2, seed), drawn(1, (*shape, n), dtype)
+    (shift,) = drawn(1, (*np.where(random.random(len(shape)) < 0.3, 1, shape), 1), of_matrix)
+    given, side = (in_a_random_view(array, np.moveaxis(a, -1, axis), random) for a in (shift, b))
+    given = given if seed % 2 else given.squeeze(axis)
+    x = sb.solve_banded([*map(array, diagonals)], side, count // 2, axis, shift=given)
+    assert x.dtype == side.dtype
+    wanted = np.linalg.solve(
+        dense(diagonals, count // 2) + shift[..., None] * np.eye(n), b[..., None]
+    )
+    found = np.moveaxis(on_host(x), axis, -1)
+    np.testing.assert_allclose(found, wanted[..., 0], atol=10 * np.finfo(dtype).eps)
+    assert sb.check(tuple(diagonals), side, x, axis, shift=given)
+    assert not sb.check(tuple(diagonals), side, x, axis)
+
+
+def test_a_shift_that_does_not_fit_is_named(array):
+    b = array(np.ones((3, 5)))
+    for shape, cause in (((3, 5), "length 1 along axis 1"), ((5,), "one number for each system")):
+        with pytest.raises(ValueError, match=f"shift: .*{cause}"):
+            sb.solve_tridiagonal(1, 4, 1, b, shift=array(np.ones(shape)))
+
+
+@pytest.mark.parametrize("systems", [3, 70_000])
+def test_singular_systems_are_counted(array, systems):
+    shift = np.ones(systems)
+    shift[[0, -1]] = 0
+    with pytest.raises(sb.SingularMatrixError, match=f"^2 of the {systems} systems"):
+        sb.solve_tridiagonal(-1, [1, 2, 1], -1, array(np.ones((systems, 3))), shift=array(shift))
+
+
 def test_what_people_type(array):
     dl, d, du, b = drawn(4, (3, 6), dominant=1)
     A = dense([dl, d, du], 1)

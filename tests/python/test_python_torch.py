@@ -36,6 +36,23 @@ def test_derivatives_agree_with_finite_differences(array, dtype, lower, count, p
         assert torch.autograd.gradgradcheck(solve, inputs, fast_mode=True)
 
 
+@pytest.mark.parametrize("of_matrix", ["float64", "complex128"])
+def test_derivatives_of_a_shift_and_of_a_real_matrix(array, of_matrix):
+    arrays = [*libraries.drawn(3, (4,), of_matrix, 1), *libraries.drawn(1, (2, 3), of_matrix)]
+    arrays += libraries.drawn(1, (2, 4, 3), "complex128")
+    inputs = [array(a).requires_grad_() for a in arrays]
+
+    def solve(dl, d, du, shift, b):
+        return sb.solve_tridiagonal(dl, d, du, b, 1, shift=shift)
+
+    assert torch.autograd.gradcheck(solve, inputs, check_forward_ad=True, fast_mode=True)
+    assert torch.autograd.gradgradcheck(solve, inputs, fast_mode=True)
+    mapped = torch.func.vmap(solve, (None, None, None, 0, None))
+    *diagonals, shift, b = inputs
+    both = mapped(*diagonals, torch.stack([shift, -shift]), b)
+    torch.testing.assert_close(both[1], solve(*diagonals, -shift, b))
+
+
 @pytest.mark.parametrize("axis", [0, 1, 2])
 def test_the_gradient_of_a_matrix_that_many_systems_share(array, axis):
     b = array(libraries.drawn(1, (70, 80, 90))[0])

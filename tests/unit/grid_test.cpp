@@ -31,6 +31,27 @@ TEST(GridLayout, HasEachLineWhereTheUsersArrayHasIt) {
   }
 }
 
+TEST(GridLayout, HasTheFieldsOfACellSideBySideWithinAHaloForEachAxis) {
+  for (const Coefficients coefficients : every<Coefficients>()) {
+    for (const Halo halo : {Halo(0), Halo(1, 0, 0), Halo(0, 2, 1)}) {
+      const auto [hx, hy, hz] = halo.cells;
+      for (const Grid& grid : Grid{{4, 3, 5}, halo, coefficients, Axis::x, 2}.sweeps()) {
+        const ArrayLayout lines(grid);
+        const Index width = 4 + 2 * hx, depth = 3 + 2 * hy;
+        EXPECT_EQ(lines.size_of_first(lines.columns), 2 * width * depth * (5 + 2 * hz));
+        for (Index value = 0; value < 120; ++value) {
+          const Index field = value % 2, x = value / 2 % 4, y = value / 8 % 3, z = value / 24;
+          const Index offset = grid.axis == Axis::x   ? lines.offset(field + 2 * (y + 3 * z), x)
+                               : grid.axis == Axis::y ? lines.offset(field + 2 * (x + 4 * z), y)
+                                                      : lines.offset(field + 2 * (x + 4 * y), z);
+          EXPECT_EQ(lines.origin + offset,
+                    field + 2 * (x + hx + width * (y + hy + depth * (z + hz))));
+        }
+      }
+    }
+  }
+}
+
 /// Solves diagonal systems in place, in no time.
 class GridDivider final : public Solver {
  public:

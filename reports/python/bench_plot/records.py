@@ -16,6 +16,7 @@ NOT_RUN = ("skipped", "unsupported")
 LIBRARIES = {
     "native": "solverbench on the GPU",
     "cpu": "solverbench on the CPU",
+    "textbook": "a textbook loop",
     "cusparse": "cuSPARSE",
     "cusolver": "cuSOLVER",
     "cublas": "cuBLAS",

@@ -19,6 +19,7 @@ from .records import Record, has_no_answer, is_timed, options_of, problem_family
 COLOURS = {
     "native": "#0072B2",
     "cpu": "#56B4E9",
+    "textbook": "#777777",
     "cusparse": "#009E73",
     "cusolver": "#999933",
     "cublas": "#332288",
