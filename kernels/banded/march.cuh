@@ -40,7 +40,6 @@ class March {
     for_each_field([&](int i, int j, int field) { passed[field] = i == j ? one<T>() : T{}; });
     T later[M::seam] = {};
     bool is_left = false;
-    const T shift = system() < rows_.bundles() ? rows_.shift_for(system()) : T{};
     // One loop for both ways, so that the elimination is compiled, and cached, once.
     for (Index step = 0; step < 2 * panels_ - 1; ++step) {
       const Index number = panel_at(step);
@@ -50,7 +49,7 @@ class March {
       const int left = rows_left(threadIdx.x, number * Count);
       Row given[Count] = {};
       interleaved_ ? rows_.read(given, at, left) : take_staged(given, number, panel_at(step + 1));
-      rows_.complete(given, shift);
+      if (system() < rows_.bundles()) rows_.complete(given, system());
       Step panel;
       take_over(panel, passed);
       rows_.place(panel, M::seam, given, number == 0, left);

@@ -278,11 +278,12 @@ Index run_kind(const BandedJob& job) {
 
 /// Whether the job takes a method that factors once for several systems. A periodic one never does.
 /// A few right-hand sides that are interleaved do better side by side, with the matrix in cache.
-inline bool shares_matrix(const BandedJob& job) {
+template <class T>
+bool shares_matrix(const BandedJob& job) {
   const NarrowSystems& in = job.systems;
   if (job.is_periodic()) return false;
   if (!shares_along_inner(in)) return shares_along_outer(in);
-  return in.inner > 4 || in.vectors.inner != 1;
+  return in.inner * sizeof(T) >= 256 || in.vectors.inner != 1;
 }
 
 template <class T, int Width, Pivoting Choice>
@@ -291,8 +292,8 @@ Index run_method(const BandedJob& job) {
   const NarrowSystems& systems = job.systems;
   if (job.is_periodic())
     return sizeof(T) * run_level<Each>(RowLeaves<Each, sizes_of<Each>.rows, true>(systems), job, 0);
-  return sizeof(T) *
-         (shares_matrix(job) ? run_kind<Method<T, Width, Choice, true>>(job) : run_kind<Each>(job));
+  return sizeof(T) * (shares_matrix<T>(job) ? run_kind<Method<T, Width, Choice, true>>(job)
+                                            : run_kind<Each>(job));
 }
 
 template <class T, int Width>

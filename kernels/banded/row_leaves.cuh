@@ -83,7 +83,6 @@ class RowLeaves : public Rows<M> {
                                        const Span& span) const {
     const int first = span.first;
     typename Base::Row given[Count] = {};
-    const T diagonal_shift = span.is_empty() ? T{} : this->shift_for(place.bundle(tiling));
     if (tiling.interleaved) {
       this->read(given, this->moved(span.start, first), span.rows - first);
     } else {
@@ -112,7 +111,7 @@ class RowLeaves : public Rows<M> {
       }
       __syncthreads();
     }
-    this->complete(given, diagonal_shift);
+    if (!span.is_empty()) this->complete(given, place.bundle(tiling));
     this->place(leaf, 0, given, !Periodic && place.tile == 0 && place.part == 0,
                 Periodic && span.rows > 0 ? Count + M::width : span.rows - first);
   }

@@ -142,8 +142,9 @@ class Rows {
 
   /// Turns the rows that were read into those of the matrix.
   template <int Count>
-  __device__ __forceinline__ void complete(Row (&rows)[Count], T shift) const {
+  __device__ __forceinline__ void complete(Row (&rows)[Count], Index bundle) const {
     if (missing_ == 0 && (M::shared || in_.shift == nullptr)) return;
+    const T shift = shift_for(bundle);
 #pragma unroll
     for (int i = 0; i < Count; ++i) {
 #pragma unroll

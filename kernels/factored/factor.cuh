@@ -107,11 +107,11 @@ class Factoring {
     const bool has_part = before < table_.parts();
     const int number = !has_part ? 0 : To == down ? before : table_.parts() - 1 - before;
     const auto& part = table_.part(number);
-    auto& spikes = table_.spikes(number).of_row;
+    auto& own = table_.spikes(number).of_end[end];
     typename Table::Values values = {};
 #pragma unroll
     for (int i = 0; has_part && i < rows; ++i)
-      values[i] = To == down ? spikes[i][end] * part.inverse[i] : spikes[i][end];
+      values[i] = To == down ? own[i] * part.inverse[i] : own[i];
     typename Table::Carry used = {};
     bool has_changed = has_part;
     for (int round = 1; round < table_.parts(); ++round) {
@@ -136,7 +136,7 @@ class Factoring {
     bool is_safe = true;
 #pragma unroll
     for (int i = 0; i < rows; ++i) {
-      spikes[i][end] = values[i];
+      own[i] = values[i];
       is_safe &= To == down || magnitude(values[i]) <= most_growth;
     }
     require_safe(is_safe);
@@ -226,7 +226,7 @@ class Factoring {
     return entry(row / rows, row % rows, offset);
   }
   __device__ T& spike(unsigned row, int end) const {
-    return table_.spikes(row / rows).of_row[row % rows][end];
+    return table_.spikes(row / rows).of_end[end][row % rows];
   }
 
   __device__ T invert(T pivot) const {

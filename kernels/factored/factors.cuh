@@ -64,29 +64,31 @@ class Factors {
   };
 
   struct alignas(16) Spikes {
-    T of_row[rows][ends];
+    T of_end[ends][rows];
+    char padding[16];  ///< It puts neighbouring parts in different banks.
   };
 
   using Word = Pack<std::int32_t, 4>;
 
-  __host__ __device__ Factors(void* memory, int parts, bool periodic)
-      : memory_(memory), parts_(parts), periodic_(periodic) {}
+  Factors(void* memory, int parts, bool periodic)
+      : memory_(memory),
+        parts_(parts),
+        words_((sizeof(Head) + parts * (sizeof(Part) + (periodic ? sizeof(Spikes) : 0))) /
+               sizeof(Word)),
+        periodic_(periodic) {}
 
   __host__ __device__ int parts() const { return parts_; }
   __device__ bool is_periodic() const { return periodic_; }
-  __host__ __device__ int words() const {
-    return (sizeof(Head) + parts_ * (sizeof(Part) + (periodic_ ? sizeof(Spikes) : 0))) /
-           sizeof(Word);
-  }
+  __host__ __device__ int words() const { return words_; }
   __device__ Word& word(int number) const { return static_cast<Word*>(memory_)[number]; }
   /// It follows the words.
   __device__ Seal& seal() const { return reinterpret_cast<Seal&>(word(words())); }
   __host__ __device__ Index bytes() const { return words() * sizeof(Word) + sizeof(Seal); }
   /// Those of several matrices lie one after another.
   __device__ Factors of_matrix(Index number) const {
-    return {static_cast<char*>(memory_) + number * bytes(), parts_, periodic_};
+    return at(static_cast<char*>(memory_) + number * bytes());
   }
-  __device__ Factors in_shared_memory() const { return {shared_memory<Word>(), parts_, periodic_}; }
+  __device__ Factors in_shared_memory() const { return at(shared_memory<Word>()); }
 
   __device__ Head& head() const { return *static_cast<Head*>(memory_); }
   __device__ Part& part(int number) const { return reinterpret_cast<Part*>(&head() + 1)[number]; }
@@ -95,8 +97,14 @@ class Factors {
   }
 
  private:
+  __device__ Factors at(void* memory) const {
+    Factors moved = *this;
+    moved.memory_ = memory;
+    return moved;
+  }
+
   void* memory_;
-  int parts_;
+  int parts_, words_;
   bool periodic_;
 };
 

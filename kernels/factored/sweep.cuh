@@ -19,15 +19,19 @@ class LineSweep {
   /// If `pending` exists and a matrix needs pivoting, it leaves all to the launches after it.
   LineSweep(const solverbench_systems& in, const Table& factors, const Pending& pending,
             int log_lines)
-      : lines(in, log_lines), factors_(factors), zero_pivot_(in.zero_pivot), pending_(pending) {}
+      : lines(in, log_lines),
+        factors_(factors),
+        zero_pivot_(in.zero_pivot),
+        pending_(pending),
+        own_words_(count_own_words()) {}
 
-  Grid grid() const { return lines.grid(own_words() * sizeof(Word)); }
+  Grid grid() const { return lines.grid(own_words_ * sizeof(Word)); }
 
   __device__ __forceinline__ void solve() const {
     let_next_launch_start();
     const Table table = factors_.in_shared_memory();
     const bool has_part = lines.has_part();
-    Word* const staging = shared_memory<Word>() + own_words();
+    Word* const staging = shared_memory<Word>() + own_words_;
     typename Table::Values values = {};
     lines.request(staging, values);
     // The launch before makes the factors, and does not touch b.
@@ -38,6 +42,8 @@ class LineSweep {
     const bool yields = pending_.was_skipped();
     lines.arrive(staging, values);
     if (yields) return;
+    if (lines.has_line() && part() == 0 && zero_pivot_ != nullptr)
+      zero_pivot_[lines.line()] = table.head().finding;
     if (has_part) {
 #pragma unroll
       for (int i = 0; i < rows; ++i) values[i] = values[i] * table.part(part()).inverse[i];
@@ -45,8 +51,6 @@ class LineSweep {
     sweep<down>(table, values, has_part);
     sweep<up>(table, values, has_part);
     if (table.is_periodic()) close_ring(table, values, has_part);
-    if (lines.has_line() && part() == 0 && zero_pivot_ != nullptr)
-      zero_pivot_[lines.line()] = table.head().finding;
     lines.store(staging, values, true);
   }
 
@@ -58,7 +62,7 @@ class LineSweep {
 
   // After the factors, shared memory holds for each line its ends, and each part's carry in each
   // direction.
-  __host__ __device__ int own_words() const {
+  int count_own_words() const {
     const int bytes = (ends + 2 * Width * factors_.parts()) * lines.lines() * sizeof(T);
     return factors_.words() + (bytes + sizeof(Word) - 1) / sizeof(Word);
   }
@@ -141,17 +145,20 @@ class LineSweep {
         weights[i] = less_product(weights[i], ring[i][j], weights[j]);
       weights[i] = weights[i] * ring[i][i];
     }
+    // Unrolled, this loop would make the assembler spill the values.
+#pragma unroll 1
+    for (const auto& spike : table.spikes(part()).of_end) {
 #pragma unroll
-    for (int i = 0; i < rows; ++i) {
+      for (int i = 0; i < rows; ++i) values[i] = less_product(values[i], spike[i], weights[0]);
 #pragma unroll
-      for (int j = 0; j < ends; ++j)
-        values[i] = less_product(values[i], table.spikes(part()).of_row[i][j], weights[j]);
+      for (int j = 1; j < ends; ++j) weights[j - 1] = weights[j];
     }
   }
 
   Table factors_;
   std::int32_t* zero_pivot_;
   Pending pending_;
+  int own_words_;
 };
 
 }  // namespace solverbench::kernels

@@ -7,6 +7,26 @@
 
 namespace solverbench::kernels {
 
+/// Divides numbers below 2³¹ by a product. A division would make a kernel spill its values.
+class Divisor {
+ public:
+  explicit Divisor(Index value) : value_(static_cast<unsigned>(value)) {
+    while ((Index{1} << shift_) < value << 31) ++shift_;
+    factor_ = static_cast<unsigned>(divide_up(Index{1} << shift_, value));
+  }
+
+  __host__ __device__ unsigned value() const { return value_; }
+  __device__ unsigned quotient(unsigned of) const { return std::uint64_t{of} * factor_ >> shift_; }
+  __device__ unsigned remainder(unsigned of) const { return of - quotient(of) * value_; }
+
+ private:
+  unsigned value_, factor_ = 0;
+  int shift_ = 31;
+};
+
+/// Lines are numbered in 32 bits, and their offsets have 64.
+inline constexpr Index most_lines = Index{1} << 30;
+
 template <class T, int Rows>
 class LineBlock {
  public:
@@ -19,9 +39,9 @@ class LineBlock {
         strides_(in.vectors),
         staging_(in.vectors.row, sizeof(T)),
         inner_(in.inner),
-        count_(in.inner * in.outer),
-        sharers_(sharers_of(in)),
-        blocks_each_(static_cast<unsigned>(divide_up(sharers_, Index{1} << log_lines))),
+        blocks_each_(divide_up(sharers_of(in), Index{1} << log_lines)),
+        count_(static_cast<unsigned>(in.inner * in.outer)),
+        sharers_(static_cast<unsigned>(sharers_of(in))),
         n_(static_cast<int>(in.n)),
         parts_(static_cast<int>(divide_up(in.n, Rows))),
         log_lines_(log_lines),
@@ -30,7 +50,7 @@ class LineBlock {
   /// Lines that lie side by side should fill a line of the cache with each of their rows.
   static int usual_log_lines(const solverbench_systems& in, int threads) {
     const bool is_staged = StagedLines(in.vectors.row, sizeof(T)).goes_along_rows;
-    const int least_lines = is_staged ? 4 : 128 / sizeof(T);
+    const int least_lines = is_staged ? threads / warp_size : 128 / sizeof(T);
     int log = 0;
     while ((Index{1} << log) < sharers_of(in) &&
            (divide_up(in.n, Rows) << (log + 1) <= (is_staged ? threads : 2 * threads) ||
@@ -43,7 +63,7 @@ class LineBlock {
   Grid grid(Index own_bytes) const {
     const int used = parts_ << log_lines_;
     const Index bytes = is_staged() ? lines() * sizeof(Index) + used * (Rows + 1) * sizeof(T) : 0;
-    return {count_ / sharers_ * blocks_each_,
+    return {Index{count_ / sharers_} * blocks_each_.value(),
             static_cast<int>(divide_up(used, warp_size)) * warp_size, own_bytes + 16 + bytes, 1,
             true};
   }
@@ -53,9 +73,9 @@ class LineBlock {
   __device__ int lane() const { return threadIdx.x & (lines() - 1); }
   __device__ int part() const { return threadIdx.x >> log_lines_; }
   __device__ bool has_part() const { return part() < parts_; }
-  __device__ Index line() const { return first_line() + lane(); }
-  __device__ unsigned matrix() const { return blockIdx.x / blocks_each_; }
-  __device__ bool has_line() const { return has_part() && line() < end_line(); }
+  __device__ unsigned line() const { return first_line() + lane(); }
+  __device__ unsigned matrix() const { return blocks_each_.quotient(blockIdx.x); }
+  __device__ bool has_line() const { return has_part() && lane() < present(); }
 
   /// Starts to load the thread's values, which `arrive` waits for. `memory` is the shared memory
   /// after the kernel's own.
@@ -97,14 +117,19 @@ class LineBlock {
   static Index sharers_of(const solverbench_systems& in) {
     return in.matrix.outer == 0 ? in.inner * in.outer : in.inner;
   }
-  __device__ Index first_line() const {
-    return matrix() * sharers_ + (Index{blockIdx.x % blocks_each_} << log_lines_);
+  /// Of the same matrix.
+  __device__ unsigned lines_before() const {
+    return blocks_each_.remainder(blockIdx.x) << log_lines_;
   }
-  __device__ Index end_line() const { return (matrix() + 1) * sharers_; }
+  __device__ unsigned first_line() const { return matrix() * sharers_ + lines_before(); }
+  __device__ int present() const {
+    return min(lines(), static_cast<int>(sharers_ - lines_before()));
+  }
+  __device__ Index start_of_line(unsigned line) const {
+    return inner_.remainder(line) * strides_.inner + inner_.quotient(line) * strides_.outer;
+  }
   __device__ int rows_left() const { return has_line() ? n_ - part() * Rows : 0; }
-  __device__ Index start() const {
-    return start_of(line(), inner_, strides_) + part() * Rows * strides_.row;
-  }
+  __device__ Index start() const { return start_of_line(line()) + part() * Rows * strides_.row; }
 
   __host__ __device__ bool is_staged() const { return staging_.goes_along_rows; }
   __device__ T* own_run(void* memory) const {
@@ -118,8 +143,7 @@ class LineBlock {
   /// Calls `visit(place in shared memory, offset in b and x)` for this thread's share of the block.
   template <class Visit>
   __device__ __forceinline__ void for_each_staged(void* memory, Visit visit) const {
-    const auto present = static_cast<int>(min(Index{lines()}, end_line() - first_line()));
-    staging_.along_rows(starts(memory), present, 0, n_, [&](int line, unsigned row, Index at) {
+    staging_.along_rows(starts(memory), present(), 0, n_, [&](int line, unsigned row, Index at) {
       visit(static_cast<T*>(memory) + ((row / Rows << log_lines_) + line) * (Rows + 1) + row % Rows,
             at);
     });
@@ -136,10 +160,10 @@ class LineBlock {
 
   /// Asks L2 for a later line, so that memory is busy while this block computes. The threads that
   /// share a line of the cache take turns.
-  __device__ __forceinline__ void prefetch(Index line) const {
+  __device__ __forceinline__ void prefetch(unsigned line) const {
     if (!has_part() || line >= count_ || ahead_ == 0) return;
     constexpr int a_line = 128 / sizeof(T);
-    const T* const start = b_ + start_of(line, inner_, strides_);
+    const T* const start = b_ + start_of_line(line);
     const int step = is_staged() ? a_line : min(a_line, lines());
     const int end = min(n_, (part() + 1) * Rows);
 #pragma unroll 1
@@ -151,14 +175,15 @@ class LineBlock {
   T* x_;
   solverbench_strides strides_;
   StagedLines staging_;
-  Index inner_, count_, sharers_;
-  unsigned blocks_each_;  // For a matrix.
+  Divisor inner_;
+  Divisor blocks_each_;  // For a matrix.
+  unsigned count_, sharers_;
   int n_, parts_, log_lines_;
-  Index ahead_;  // The lines between a block's own and those that it prefetches.
+  unsigned ahead_;  // The lines between a block's own and those that it prefetches.
 };
 
 template <class Solver>
-__global__ void __launch_bounds__(Solver::most_threads)
+__global__ void __launch_bounds__(Solver::most_threads, Solver::most_threads <= 512 ? 1 : 0)
     solve_lines(const __grid_constant__ Solver solver) {
   solver.solve();
 }
@@ -168,6 +193,7 @@ __global__ void __launch_bounds__(Solver::most_threads)
 template <class Solver, class... Arguments>
 std::optional<Solver> fit_lines(int threads, const solverbench_systems& in,
                                 const Arguments&... arguments) {
+  if (in.inner * in.outer > most_lines) return {};
   for (int log = Solver::Lines::usual_log_lines(in, threads); log >= 0; --log) {
     const Solver solver(in, arguments..., log);
     const Grid grid = solver.grid();

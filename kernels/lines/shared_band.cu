@@ -6,6 +6,12 @@
 namespace solverbench::kernels {
 namespace {
 
+/// Whether neighbours in memory have different matrices.
+bool is_scattered(const solverbench_systems& in) {
+  return in.outer > 1 && std::abs(in.vectors.outer) <
+                             std::min(std::abs(in.vectors.inner), std::abs(in.vectors.row));
+}
+
 template <class T, int Reach>
 class BandSweep {
  public:
@@ -26,7 +32,8 @@ class BandSweep {
         lines_(static_cast<int>(std::min<Index>(in.inner, most_threads))),
         blocks_each_(divide_up(in.inner, lines_)),
         chunks_(divide_up(in.n, chunk_bytes / sizeof(T))),
-        rows_(static_cast<int>(divide_up(in.n, chunks_))) {}
+        rows_(static_cast<int>(divide_up(in.n, chunks_))),
+        is_scattered_(is_scattered(in)) {}
 
   Grid grid() const {
     const Index bytes =
@@ -39,7 +46,10 @@ class BandSweep {
     let_next_launch_start();
     wait_for_earlier_launch();
     if (pending_.was_skipped()) return;
-    const Index matrix = blockIdx.x / blocks_each_, first = blockIdx.x % blocks_each_ * lines_;
+    // Blocks that read the same sectors run together, and find them in the cache.
+    const Index matrix = is_scattered_ ? blockIdx.x % factors_.matrices : blockIdx.x / blocks_each_;
+    const Index first =
+        (is_scattered_ ? blockIdx.x / factors_.matrices : blockIdx.x % blocks_each_) * lines_;
     const auto lines = static_cast<int>(min(Index{lines_}, sharers_ - first));
     const bool is_sound = factors_.is_sound(matrix) != 0;
     if (static_cast<int>(threadIdx.x) < lines) {
@@ -123,6 +133,7 @@ class BandSweep {
   int lines_;  // Of a block.
   Index blocks_each_, chunks_;
   int rows_;  // Of a chunk.
+  bool is_scattered_;
 };
 
 template <class Sweep>
@@ -155,11 +166,8 @@ Bytes solve_wide_shared(const Job& job) {
     for (auto* strides : {&in.matrix, &in.vectors, &numbers})
       std::swap(strides->inner, strides->outer);
   }
-  // Neighbouring threads take systems that share a matrix, and must not read far apart.
-  const bool is_scattered =
-      in.outer > 1 &&
-      std::abs(in.vectors.outer) < std::min(std::abs(in.vectors.inner), std::abs(in.vectors.row));
-  if (!shares_along_inner(in) || in.inner < 3 || is_scattered) return {};
+  // Reading far apart pays only if it spares many eliminations.
+  if (!shares_along_inner(in) || in.inner < (is_scattered(in) ? 32 : 3)) return {};
   Bytes bytes;
   with_type(in.type, [&](auto value) {
     using T = decltype(value);

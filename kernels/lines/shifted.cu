@@ -1,6 +1,7 @@
 // One tridiagonal matrix with a shift for each line, without pivoting. A thread eliminates all its
 // rows but the last, which separates its part from the next. The separators of a line are a small
 // tridiagonal system, and cyclic reduction solves it.
+#include "kernels/banded/narrow_systems.hpp"
 #include "kernels/lines/line_block.cuh"
 #include "kernels/number.cuh"
 #include "kernels/systems/pivots.hpp"
@@ -18,16 +19,9 @@ class ShiftedLines {
 
   Lines lines;
 
-  ShiftedLines(const solverbench_systems& in, const Pending& pending, int log_lines)
-      : lines(in, log_lines),
-        diagonals_{static_cast<const Entry*>(in.diagonals[0]),
-                   static_cast<const Entry*>(in.diagonals[1]),
-                   static_cast<const Entry*>(in.diagonals[2])},
-        shift_(static_cast<const Entry*>(in.shift)),
-        zero_pivot_(in.zero_pivot),
-        pending_(pending),
-        row_stride_(in.matrix.row),
-        n_(static_cast<int>(in.n)) {}
+  /// With a real matrix, each line of `in` is two of the job's systems.
+  ShiftedLines(const solverbench_systems& in, const Job& job, int log_lines)
+      : lines(in, log_lines), systems_(as_narrow(job.systems)), pending_(job.pending) {}
 
   Grid grid() const { return lines.grid(own_bytes()); }
 
@@ -39,19 +33,24 @@ class ShiftedLines {
     Values values = {};
     lines.request(staging, values);
     request_matrix();
-    const Entry shift = lines.has_line() ? shift_[lines.line()] : Entry{};
+    const Entry shift =
+        lines.has_line() ? static_cast<const Entry*>(systems_.shift)[lines.line()] : Entry{};
     lines.arrive(staging, values);
     const Part& part = shared_memory<Part>()[lines.has_part() ? lines.part() : 0];
     Entry inverses[rows - 1];
-    const bool is_sound = reduce(condense(part, shift, values, inverses));
-    if (lines.has_line() && lines.part() == 0) report(lines.line(), is_sound);
+    if (lines.part() == 0) finding() = SOLVERBENCH_SOUND;
+    const Real weight = reduce(condense(part, shift, values, inverses));
     if (lines.has_part()) expand(part, values, inverses);
-    lines.store(staging, values, is_sound || !pending_.exists());
+    if (weight > 0 && lines.has_line()) require_consistent_b(weight);
+    __syncthreads();
+    if (lines.has_line() && lines.part() == 0) report();
+    lines.store(staging, values, finding() != SOLVERBENCH_ZERO_PIVOT || !pending_.exists());
   }
 
  private:
   using Real = RealOf<Entry>;
   using Values = typename Lines::Values;
+  static constexpr int systems_a_line = sizeof(T) / sizeof(Entry);
 
   /// The padding puts neighbouring parts in different banks.
   struct alignas(16) Part {
@@ -64,10 +63,12 @@ class ShiftedLines {
     Entry before, own, after;
     T side;
     bool is_bounded;
+    Real scale;   ///< It takes the row as it was given to about 1.
+    Real recent;  ///< The size of `own` a step ago, times the scale.
   };
 
   // After the matrix, shared memory holds for each part an equation over its own entry, and for
-  // each line whether it is sound.
+  // each line its finding.
   __host__ __device__ int slots() const { return (lines.parts() * lines.lines() + 3) & -4; }
   __host__ __device__ int own_bytes() const {
     return lines.parts() * sizeof(Part) + slots() * (sizeof(T) + 2 * sizeof(Entry) + sizeof(int));
@@ -79,19 +80,22 @@ class ShiftedLines {
     return reinterpret_cast<Entry*>(sides() - threadIdx.x + slots()) + threadIdx.x;
   }
   __device__ Entry* afters() const { return befores() + slots(); }
-  __device__ int& soundness() const {
+  __device__ int& finding() const {
     return reinterpret_cast<int*>(afters() - threadIdx.x + slots())[lines.lane()];
   }
 
   /// The rows past the end get a diagonal entry that no shift is likely to cancel.
   __device__ __forceinline__ void request_matrix() const {
+    const auto n = static_cast<int>(systems_.n);
     for (int row = threadIdx.x; row < lines.parts() * rows; row += blockDim.x) {
       Part& part = shared_memory<Part>()[row / rows];
-      const Index at = row * row_stride_;
-      start_copy_or_zero(&part.lower[row % rows], diagonals_[0] + at, row > 0 && row < n_);
-      start_copy_or_zero(&part.upper[row % rows], diagonals_[2] + at, row + 1 < n_);
-      if (row < n_)
-        start_copy(&part.main[row % rows], diagonals_[1] + at, true);
+      const auto given = [&](int k) {
+        return static_cast<const Entry*>(systems_.diagonals[k]) + row * systems_.matrix.row;
+      };
+      start_copy_or_zero(&part.lower[row % rows], given(0), row > 0 && row < n);
+      start_copy_or_zero(&part.upper[row % rows], given(2), row + 1 < n);
+      if (row < n)
+        start_copy(&part.main[row % rows], given(1), true);
       else
         part.main[row % rows] = one<Entry>() * Real{0x1p100};
     }
@@ -100,8 +104,8 @@ class ShiftedLines {
   __device__ __forceinline__ static bool is_small(Entry value) {
     return magnitude(value) <= most_growth;
   }
-  __device__ __forceinline__ static bool has_survived(Entry pivot, Entry earlier) {
-    return magnitude(pivot) * least_cancellation > magnitude(earlier);
+  __device__ __forceinline__ static bool has_survived(const Equation& equation) {
+    return !has_cancelled(magnitude(equation.own) * equation.scale, equation.recent);
   }
   __device__ __forceinline__ static T less(T from, T value, Entry factor) {
     if constexpr (std::is_same_v<T, Entry>)
@@ -134,18 +138,21 @@ class ShiftedLines {
     __syncthreads();
     const Entry lower = part.lower[rows - 1], upper = part.upper[rows - 1];
     const Entry main = part.main[rows - 1] + shift;
+    const Real scale = unit_scale(magnitude(lower) + magnitude(main) + magnitude(upper));
     Equation last{lower * spike,
                   less_product(main, lower, up),
                   {},
                   less(values[rows - 1], side, lower),
-                  first.is_bounded};
+                  first.is_bounded,
+                  scale,
+                  magnitude(main) * scale};
     if (lines.part() + 1 < lines.parts()) {
       const int next = lines.lines();
       last.own = less_product(last.own, upper, befores()[next]);
       last.after = -upper * afters()[next];
       last.side = less(last.side, sides()[next], upper);
     }
-    last.is_bounded &= is_small(first.before) && has_survived(last.own, main);
+    last.is_bounded &= is_small(first.before);
     __syncthreads();
     return last;
   }
@@ -156,9 +163,31 @@ class ShiftedLines {
     *sides() = equation.side;
   }
 
-  /// Leaves each separator's unknown in its side. Returns whether the line is sound: a part that is
-  /// not sends NaN up to the last pivot.
-  __device__ __forceinline__ bool reduce(Equation own) const {
+  /// A last pivot may cancel, as that of a pressure equation's constant mode does. Returns its
+  /// weight.
+  __device__ __forceinline__ Real settle(Equation& equation) const {
+    equation.is_bounded &= magnitude(equation.before) + magnitude(equation.after) == 0;
+    Entry pivot = equation.own * equation.scale;
+    Real weight = 0;
+    finding() = settle_last_pivot(pivot, equation.recent, systems_.n, weight);
+    equation.own = pivot * reciprocal(equation.scale);
+    return weight;
+  }
+
+  /// By the thread that has settled the pivot.
+  __device__ __forceinline__ void require_consistent_b(Real weight) const {
+#pragma unroll 1
+    for (int k = 0; k < systems_a_line; ++k) {
+      const Real null_term = weight * magnitude(reinterpret_cast<const Entry*>(sides())[k]);
+      if (has_no_solution<Entry>(systems_, first_system() + k, null_term))
+        finding() = SOLVERBENCH_ZERO_PIVOT;
+    }
+  }
+
+  /// Leaves each separator's unknown in its side. A part that is not sound sends NaN up to the
+  /// root. Returns the weight of the thread's pivot if that has cancelled, and otherwise zero.
+  __device__ __forceinline__ Real reduce(Equation own) const {
+    Real weight = 0;
     const int number = lines.has_part() ? lines.part() + 1 : 0, level = number & -number;
     const auto has_before = [&](int span) { return number > span; };
     const auto has_after = [&](int span) { return number + span <= lines.parts(); };
@@ -166,18 +195,21 @@ class ShiftedLines {
 #pragma unroll 1
     for (;; span *= 2) {
       if (span == level) {
+        if (pending_.exists() && !has_survived(own)) weight = settle(own);
         Entry inverse = reciprocal(own.own);
         own.is_bounded &= is_small(own.before * inverse) && is_small(own.after * inverse);
         if (!own.is_bounded && pending_.exists()) inverse = one<Entry>() * NAN;
         own = {own.before * inverse, own.own * inverse, own.after * inverse, own.side * inverse};
         publish(own);
-        if (!has_before(span) && !has_after(span)) soundness() = is_finite(own.own) ? 1 : 0;
+        if (!has_before(span) && !has_after(span) && !is_finite(own.own))
+          finding() = SOLVERBENCH_ZERO_PIVOT;
       }
       __syncthreads();
       if (2 * span > lines.parts()) break;
       if (span >= level) continue;
       const int apart = span * lines.lines();
-      const Entry earlier = own.own;
+      own.is_bounded &= has_survived(own);
+      own.recent = magnitude(own.own) * own.scale;
       own.own = less_product(own.own, own.before, afters()[-apart]);
       own.side = less(own.side, sides()[-apart], own.before);
       own.before = -own.before * befores()[-apart];
@@ -186,7 +218,6 @@ class ShiftedLines {
         own.side = less(own.side, sides()[apart], own.after);
         own.after = -own.after * afters()[apart];
       }
-      own.is_bounded &= has_survived(own.own, earlier);
     }
 #pragma unroll 1
     while ((span /= 2) > 0) {
@@ -197,7 +228,7 @@ class ShiftedLines {
       }
       __syncthreads();
     }
-    return soundness() != 0;
+    return weight;
   }
 
   __device__ __forceinline__ void expand(const Part& part, Values& values,
@@ -212,22 +243,18 @@ class ShiftedLines {
       values[i] = less(values[i], values[i + 1], part.upper[i] * inverses[i]);
   }
 
-  /// With a real matrix, a complex line is two of the job's systems.
-  __device__ __forceinline__ void report(Index line, bool is_sound) const {
-    constexpr int each = sizeof(T) / sizeof(Entry);
-    for (Index system = line * each; system < (line + 1) * each; ++system) {
-      if (pending_.exists()) pending_.record(system, !is_sound);
-      if (zero_pivot_ != nullptr)
-        zero_pivot_[system] = is_sound ? SOLVERBENCH_SOUND : SOLVERBENCH_ZERO_PIVOT;
+  __device__ Index first_system() const { return Index{lines.line()} * systems_a_line; }
+
+  __device__ __forceinline__ void report() const {
+    for (int k = 0; k < systems_a_line; ++k) {
+      const Index system = first_system() + k;
+      if (pending_.exists()) pending_.record(system, finding() == SOLVERBENCH_ZERO_PIVOT);
+      if (systems_.zero_pivot != nullptr) systems_.zero_pivot[system] = finding();
     }
   }
 
-  const Entry* diagonals_[3];
-  const Entry* shift_;
-  std::int32_t* zero_pivot_;
+  NarrowSystems systems_;
   Pending pending_;
-  Index row_stride_;
-  int n_;
 };
 
 template <class Entry, class T>
@@ -235,7 +262,7 @@ Bytes run_type(const Job& job, const solverbench_systems& in) {
   using Solver = ShiftedLines<Entry, T>;
   // The last pivot of a line must be a separator's, since only those are tested for cancellation.
   if (in.n < Solver::rows || in.n > Solver::rows * Solver::most_threads / 4) return {};
-  const auto solver = fit_lines<Solver>(128, in, job.pending);
+  const auto solver = fit_lines<Solver>(128, in, job);
   if (!solver) return {};
   if (job.launches) launch(solve_lines<Solver>, solver->grid(), job.stream, *solver);
   return 0;

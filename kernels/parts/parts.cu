@@ -20,14 +20,17 @@ class Levels {
   Bytes run() {
     const Index n = job_.systems.n;
     Level<T> first{seam_, 1, n, 1, false};
-    const Grid grid = condensing(first, StagedRows<T>::size(seam_));
+    Grid grid = condensing(first, StagedRows<T>::size(seam_));
     if (std::max(grid.shared_bytes, Expansion<T>::shared_bytes({seam_, seam_})) >
         capacity_.shared_bytes)
       return {};
     const Index wanted = 2 * resident_blocks(condense_rows<T>, grid) / job_.count();
     first.parts = std::clamp<Index>(wanted, 2, n / (8 * seam_ + 32));
+    grid.blocks *= first.parts;
     if (job_.launches) job_.pending.clear(job_.count(), job_.stream);
-    run_level(first);
+    make_room(first);
+    if (job_.launches) launch(condense_rows<T>, grid, job_.stream, job_.systems, first, work_);
+    finish(first);
     return used_ * Index{sizeof(T)} + Job::alignment;
   }
 
@@ -45,11 +48,6 @@ class Levels {
   }
 
   void condense(const Level<T>& level) {
-    if (level.group == 1) {
-      if (!job_.launches) return;
-      return launch(condense_rows<T>, condensing(level, StagedRows<T>::size(seam_)), job_.stream,
-                    job_.systems, level, work_);
-    }
     Grid grid = condensing(level, 0);
     grid.starts_early = true;
     T* fronts = nullptr;
@@ -60,15 +58,25 @@ class Levels {
     if (job_.launches) launch(condense_nodes<T>, grid, job_.stream, level, fronts, work_);
   }
 
-  void run_level(Level<T> level) {
+  void make_room(Level<T>& level) {
     level.kept = take(level.rows * level.kept_width());
-    const Index rows_above = level.parts * seam_;
-    level.nodes_above = take(rows_above * level.node_width());
-    level.unknowns_above = take(rows_above + seam_);
-    condense(level);
+    level.nodes_above = take(level.parts * seam_ * level.node_width());
+    level.unknowns_above = take((level.parts + 1) * seam_);
+  }
+
+  /// Solves the levels above one that is condensed, and then expands it.
+  void finish(const Level<T>& level) {
     if (!level.closes) {
-      run_level({seam_, seam_, rows_above, divide_up(level.parts, nodes_a_part), level.parts == 1,
-                 level.nodes_above, level.unknowns_above});
+      Level<T> above{seam_,
+                     seam_,
+                     level.parts * seam_,
+                     divide_up(level.parts, nodes_a_part),
+                     level.parts == 1,
+                     level.nodes_above,
+                     level.unknowns_above};
+      make_room(above);
+      condense(above);
+      finish(above);
     }
     if (!job_.launches) return;
     const Grid grid{level.parts * job_.count(), warp_size, Expansion<T>::shared_bytes(level), 1,

@@ -24,6 +24,12 @@ inline constexpr Real unit_roundoff = sizeof(Real) == 4 ? 0x1p-24 : 0x1p-53;
 template <class Real>
 inline constexpr Real half_the_digits = sizeof(Real) == 4 ? 0x1p-12 : 0x1p-26;
 
+/// For a pivot of that size in a row that is scaled to about 1. `recent` is its size a step before.
+template <class Real>
+PORTABLE bool has_cancelled(Real size, Real recent) {
+  return !(size > std::fmin(recent / least_cancellation, half_the_digits<Real>));
+}
+
 /// For one of the last pivots of a system whose rows are scaled to about 1. `recent` is the size of
 /// its column a step before. If the pivot has cancelled, `weight` gets about the size of that
 /// column in the matrix, and a pivot below its rounding error is raised to that.
@@ -31,8 +37,7 @@ template <class T, class Real>
 PORTABLE int settle_last_pivot(T& pivot, Real recent, Index n, Real& weight) {
   const Real size = magnitude(pivot);
   if (!is_finite(pivot) || size + recent == 0) return SOLVERBENCH_ZERO_PIVOT;
-  if (size > std::fmin(recent / least_cancellation, half_the_digits<Real>))
-    return SOLVERBENCH_SOUND;
+  if (!has_cancelled(size, recent)) return SOLVERBENCH_SOUND;
   // In a matrix such as Poisson's, a column falls as 1/n before it cancels.
   weight = std::fmin(Real{1}, recent * static_cast<Real>(n));
   if (size >= weight * unit_roundoff<Real>) return SOLVERBENCH_SOUND;

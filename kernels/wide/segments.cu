@@ -66,8 +66,9 @@ __global__ void join_segments(const __grid_constant__ Joining<T> join) {
 template <class T>
 Bytes run_type(const Job& job) {
   const solverbench_systems& in = job.systems;
-  // Enough for a rounding error to be left, where the diagonal is twice the rest of its row.
-  const Index overlap = 6 * Index{sizeof(RealOf<T>)} * job.width();
+  // Enough for a rounding error to be left, where the diagonal is twice the rest of its row and
+  // the two sides weigh alike.
+  const Index overlap = 4 * Index{sizeof(RealOf<T>)} * job.width();
   const Index enough = Index{512} * capacity_for(join_segments<T>).processors / (job.width() + 1);
   if (in.n < 8 * overlap || 3 * job.count() > enough) return {};
   Segments segments{job.count()};

@@ -21,7 +21,7 @@ Index run_window(const Job& job, const Segments& segments) {
 }
 
 /// Each class is the widest band of which a warp holds 8, 4, 3, 2 or 1. The usual call has two
-/// more.
+/// more, and one for the largest values, whose widest rows do not fit the registers.
 template <class T, Pivoting Choice>
 Index run_class(const Job& job, const Segments& segments) {
   const int width = job.width();
@@ -29,6 +29,9 @@ Index run_class(const Job& job, const Segments& segments) {
   if constexpr (Choice != Pivoting::always) {
     if (width <= 6) return run_window<Window<T, 6, Choice>>(job, segments);
     if (width > 10 && width <= 12) return run_window<Window<T, 12, Choice>>(job, segments);
+    if constexpr (sizeof(T) == 16) {
+      if (width > 16 && width <= 24) return run_window<Window<T, 24, Choice>>(job, segments);
+    }
   }
   if (width <= 8) return run_window<Window<T, 8, Choice>>(job, segments);
   if (width <= 10) return run_window<Window<T, 10, Choice>>(job, segments);

@@ -120,8 +120,8 @@ class Elimination {
   __device__ __forceinline__ int settle(Index n, Real& weight) {
     if (!has_system_ || place_ >= lower_) return SOLVERBENCH_SOUND;
     if constexpr (W::checked) {
-      const bool has_cancelled = magnitude(row_[1]) < half_the_digits<Real> * diagonal_;
-      return is_bounded_ && !has_cancelled ? SOLVERBENCH_SOUND : SOLVERBENCH_ZERO_PIVOT;
+      const bool is_tiny = magnitude(row_[1]) < half_the_digits<Real> * diagonal_;
+      return is_bounded_ && !is_tiny ? SOLVERBENCH_SOUND : SOLVERBENCH_ZERO_PIVOT;
     }
     return recent_ == 0 ? SOLVERBENCH_SOUND : settle_last_pivot(row_[1], recent_, n, weight);
   }

@@ -139,3 +139,12 @@ def test_off_diagonals_of_n_minus_1_elements_are_refused(bench, systems):
     numpy.concatenate([part.ravel() for part in (dl[:, 1:], d, du[:, :-1], b)]).tofile("d.bin")
     run = bench("--list", "--diagonals=d.bin", "--n=16", "--layout=strided", "--type=f64")
     assert run.refused("d.bin", "n − 1 elements")
+
+
+def test_a_batch_is_solved_for_several_right_hand_sides(bench, frame):
+    frame.to_csv("d.csv", index=False)
+    run = bench.run(*TABLE, "--rhs=1,3", "--filter=gtsv/(lapack_gtsv|cpu_gtsv_strided)")
+    assert {(c["batch"], c["rhs"], c["status"]) for c in run.cases} == {
+        (2, 1, "pass"),
+        (2, 3, "pass"),
+    }

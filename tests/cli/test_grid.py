@@ -45,7 +45,7 @@ def test_a_solver_is_transposed_unless_the_array_is_its_layout(bench, flags, dir
 
 
 def test_the_gpu_solvers_raise_no_alarm_on_a_grid(bench, gpu):
-    run = bench.run(VALIDATE, "--filter=/(cusparse|native)_.*/grid:")
+    run = bench.run(VALIDATE, "--filter=/(cusparse|native|textbook)_.*/grid:")
     assert run.status == 0
     assert {case["transposed"] for case in run.cases if case["status"] == "pass"} == {False, True}
 
@@ -62,6 +62,59 @@ def test_the_limit_counts_interior_cells_and_the_advice_names_a_transpose(bench,
     assert "whole step" not in run.out
     again = bench.run(*shlex.split(case["reproduce"])[1:])
     assert again.statuses("name") == {case["name"]: "pass"}
+
+
+def cpu_cases(bench, validate, *flags):
+    """Each passes, and so does the command that reproduces the last."""
+    run = bench.run(*GRID, "--filter=^gtsv/(lapack_(gtsv|sherman)|cpu_)", *flags)
+    validate(run.report)
+    cases = run.cases
+    assert {case["status"] for case in cases} == {"pass"}
+    assert run.out.count("The best whole step") == 1
+    again = bench.run(*shlex.split(cases[-1]["reproduce"])[1:])
+    assert again.statuses("name") == {cases[-1]["name"]: "pass"}
+    return cases
+
+
+def test_each_axis_has_its_own_halo_and_periodicity(bench, validate):
+    options = [c["options"] for c in cpu_cases(bench, validate, "--halo=1,2,0", "--periodic=y,x")]
+    assert {(own["axis"], bool(own.get("periodic")), own["halo"]) for own in options} == {
+        ("x", True, "1,2,0"),
+        ("y", True, "1,2,0"),
+        ("z", False, "1,2,0"),
+    }
+    assert bench.names(*GRID, "--halo=2,2,2") == bench.names(*GRID, "--halo=2")
+
+
+@pytest.mark.parametrize(
+    ("coefficients", "shape"), [("shared", (1, 108)), ("varying", (36, 3)), ("shifted", (108, 1))]
+)
+def test_the_fields_of_a_cell_share_its_matrix(bench, validate, coefficients, shape):
+    cases = cpu_cases(bench, validate, "--rhs=3", "--halo=1", f"--coefficients={coefficients}")
+    assert {(c["batch"], c["rhs"]) for c in cases if c["options"]["axis"] == "y"} == {shape}
+
+
+def test_only_a_solver_with_no_shift_is_given_a_matrix_for_each_line(bench, validate):
+    cases = cpu_cases(bench, validate, "--coefficients=shifted")
+    assert {(c["library"], c["matrix_repeated"]) for c in cases} == {
+        ("cpu", False),
+        ("lapack", True),
+    }
+    along_x = {case["least_bytes"] for case in cases if case["options"]["axis"] == "x"}
+    assert along_x == {(2 * 9 * 24 + 3 * 9 + 24) * 8}
+
+
+def test_the_singular_mode_of_a_pressure_equation_is_solved_with_the_others(bench):
+    run = bench.run(*GRID, "--coefficients=shifted", "--matrix=pressure", "--filter=^gtsv/cpu_")
+    assert [case["status"] for case in run.cases] == ["pass"] * 3
+    words = " ".join(run.out.split())
+    assert "one real matrix and `shift`" in words
+    assert "x is one of many solutions" in words
+
+
+def test_the_thomas_loop_is_a_rival_only_where_there_is_a_shift(bench):
+    assert len(bench.names(*GRID, "--coefficients=shifted", "--filter=textbook")) == 3
+    assert not any("textbook" in name for name in bench.names(*GRID))
 
 
 def test_the_best_step_sums_the_best_sweeps_of_one_processor(bench):
@@ -110,7 +163,8 @@ def test_a_plugin_with_any_strides_runs_on_its_own_axis_and_off_the_grid(bench):
     on_grid = [case for case in run.cases if "grid" in case["options"]]
     assert all(case["solver"][6] == case["options"]["axis"] for case in on_grid)
     assert {case["options"].get("halo", 0) for case in on_grid} >= {0, 1, 2}
-    assert {c["solver"] for c in run.cases if c["matrix_repeated"]} == {"along_y_repeated"}
+    unshifted = [case for case in run.cases if "shifted" not in case["name"]]
+    assert {c["solver"] for c in unshifted if c["matrix_repeated"]} == {"along_y_repeated"}
 
 
 @pytest.mark.parametrize(
@@ -145,6 +199,11 @@ def test_the_stride_of_x_taken_for_b_is_caught(bench):
         ("--grid=99999999x99999999x99999999", "more than"),
         ("--grid=8x8x8 --halo=-1", "--halo: '-1'"),
         ("--grid=8x8x8 --coefficients=some", "shared, varying"),
+        ("--grid=8x8x8 --halo=1,1", "three such as 1,1,0"),
+        ("--grid=8x8x8 --halo=1,65,0", "from 0 to 64"),
+        ("--grid=8x8x8 --periodic=x,w", "--periodic: 'w'"),
+        ("--grid=8x8x8 --rhs=1025", "up to 1024 fields"),
+        ("--periodic=x", "only beside --grid"),
         ("--halo=1", "go with --grid"),
         ("--coefficients=varying", "go with --grid"),
         ("--grid=8x8x8 --n=8", "leave --n"),

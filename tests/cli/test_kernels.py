@@ -28,6 +28,10 @@ def test_the_example_gives_the_right_answer(gpu):
     assert subprocess.check_output(built("kernels-example"), text=True) == "263169\n"
 
 
+def test_the_pressure_solver_agrees_with_the_exact_solution(gpu):
+    assert subprocess.check_output(built("pressure-example"), text=True).startswith("0 cells")
+
+
 def test_the_manual_shows_the_example(root):
     assert (root / "examples/kernels/poisson.cu").read_text() in (
         root / "docs/kernels.md"

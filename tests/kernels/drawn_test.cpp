@@ -223,6 +223,19 @@ TEST_F(DrawnCalls, OfWideBands) { expect_to_solve_draws(120, {3, 32, 1, 400, lar
 TEST_F(DrawnCalls, OfAFewLongWideBands) {
   expect_to_solve_draws(ON_GPU ? 60 : 24, {3, 32, 2000, large / 10, 20'000});
 }
+TEST_F(DrawnCalls, OfEachBandThatIsCutIntoParts) {
+  Dice dice(1);
+  for (int band = 1; band < 25; ++band) {
+    for (const int options : {0, int{SOLVERBENCH_WITH_PIVOTING}}) {
+      solverbench_systems call{
+          .lower = band / 5, .upper = band % 5, .n = 1500, .inner = 1, .outer = 1};
+      call.matrix = call.vectors = {1, 0, 0};
+      Drawn<double, double> drawn(dice, call);
+      drawn.call.options = options;
+      EXPECT_EQ(drawn.wrong_rows(drawn.solve(false, true)), 0) << text_of(drawn.call);
+    }
+  }
+}
 TEST_F(DrawnCalls, OfSmallBatches) { expect_to_solve_draws(300, {1, 2, 1, 300, 1000}); }
 
 TEST(DrawnCallsOnTheHost, OfAnyBand) { expect_to_solve_draws(600, {1, 8, 1, 3000, 10'000, true}); }

@@ -9,7 +9,7 @@ namespace {
 
 using SingularSystems = KernelTest;
 
-enum class Sharing { none, one_matrix, factored };
+enum class Sharing { none, one_matrix, factored, shifted };
 
 /// A pressure equation: the Laplacian of a graph that joins each cell to those within the band.
 /// Every third system has a source and no sink, and so no solution. The others have both.
@@ -74,7 +74,9 @@ void expect_a_solution_or_nan(const Layout& layout, const Band& band, bool varie
   const DeviceDiagonals<T> diagonals(sharing == Sharing::none ? given.diagonals : one.diagonals);
   const DeviceArray flags(std::vector<int32_t>(layout.inner, -1));
   Banded<T> solver = diagonals.solver(layout, band);
+  const DeviceArray no_shifts(std::vector<T>(layout.inner));
   if (sharing != Sharing::none) solver.with_one_matrix();
+  if (sharing == Sharing::shifted) solver.with_shift(no_shifts.data());
   const auto x = solved(solver.reporting_to(flags.data()), given.b, sharing == Sharing::factored);
   const auto findings = flags.values();
   for (int64_t system = 0; system < layout.inner; ++system) {
@@ -121,6 +123,17 @@ TEST_F(SingularSystems, GetASolutionOrNanInALargeBatch) {
     const int64_t count = ON_GPU || band.lower == 2 ? 20011 : 3001 / band.lower;
     expect_a_solution_or_nan<double>(Layout::interleaved(ON_GPU ? 203 : 23, count), band, true,
                                      Sharing::none);
+  }
+}
+
+TEST_F(SingularSystems, GetASolutionOrNanAmongLinesWithAShift) {
+  for (const int64_t n : {33, 48, 64, 65, 100, 129, 256, 1000}) {
+    const int64_t count = (ON_GPU ? 450'000 : 14'000) / n;
+    for (const bool varies : {false, true}) {
+      expect_a_solution_or_nan<double>(Layout::strided(n, count), {1, 1}, varies, Sharing::shifted);
+      expect_a_solution_or_nan<float>(Layout::interleaved(n, count), {1, 1}, varies,
+                                      Sharing::shifted);
+    }
   }
 }
 
