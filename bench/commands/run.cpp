@@ -177,7 +177,7 @@ ExitStatus run_command(RunOptions options, Catalog catalog, const Invocation& in
   Plan whole = make_plan(options.selection, catalog);
   whole.notes.insert(whole.notes.end(), notes.begin(), notes.end());
   const std::vector<Case> plan =
-      options.shard ? share_of(whole.cases, *options.shard) : whole.cases;
+      options.shard ? share_of(whole.cases, catalog, *options.shard) : whole.cases;
 
   ExitStatus status = all_well;
   if (options.list) {

@@ -42,6 +42,8 @@ class CudaDevice final : public Device {
     check(cudaEventCreate(start_.out()), "cudaEventCreate");
     check(cudaEventCreate(stop_.out()), "cudaEventCreate");
     check(cudaMallocHost(released_.out(), sizeof(int)), "cudaMallocHost");
+    check(cudaMallocHost(has_failed_.out(), launch::MemoryChecks::most * sizeof(int)),
+          "cudaMallocHost");
     const cudaError_t status = launch::fill(evictor_.get(), evictor_bytes_, 0, stream_);
     if (status == cudaErrorNoKernelImageForDevice) {
       const cudaDeviceProp gpu = current_properties();
@@ -117,20 +119,18 @@ class CudaDevice final : public Device {
   }
 
   std::optional<std::size_t> first_failed(const std::vector<MemoryCheck>& checks) override {
-    constexpr int none = 0;
-    int first = none;
-    fill(flag(), sizeof first, none);
-    // Backwards, so that the first is the last to write.
-    for (auto number = static_cast<int>(checks.size()); number > 0; --number) {
-      const auto& [data, bytes, original, factors, pattern] = checks[number - 1];
-      check(!factors.change_nothing()
-                ? launch::compare_scaled(data, original, bytes, factors, flag(), number, stream_)
-                : launch::compare(data, original, bytes, pattern, flag(), number, stream_),
-            "comparing buffers");
+    constexpr std::size_t most = launch::MemoryChecks::most;
+    const std::span has_failed(static_cast<int*>(static_cast<void*>(has_failed_)), most);
+    for (std::size_t done = 0; done < checks.size(); done += most) {
+      launch::MemoryChecks some{};
+      std::copy_n(&checks[done], std::min(most, checks.size() - done), some.at);
+      std::ranges::fill(has_failed, 0);
+      check(launch::compare(some, has_failed.data(), stream_), "comparing buffers");
+      finish();
+      if (const auto first = std::ranges::find(has_failed, 1); first != has_failed.end())
+        return done + (first - has_failed.begin());
     }
-    copy(&first, flag(), sizeof first);
-    finish();
-    return first == none ? std::nullopt : std::optional<std::size_t>(first - 1);
+    return std::nullopt;
   }
 
   void finish() override {
@@ -171,8 +171,8 @@ class CudaDevice final : public Device {
   }
 
   void delay() override {
-    constexpr int microseconds = 300;
-    check(launch::hold(microseconds, stream_), "delaying the stream");
+    constexpr Index cycles = 600'000;  // 300 µs at 2 GHz.
+    check(launch::count_cycles(cycles, stream_), "delaying the stream");
   }
 
   void* stream() override { return stream_; }
@@ -182,7 +182,7 @@ class CudaDevice final : public Device {
 
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<cudaEvent_t, cudaEventDestroy> start_, stop_;
-  Owned<void*, cudaFreeHost> released_, pinned_;
+  Owned<void*, cudaFreeHost> released_, has_failed_, pinned_;
   std::multimap<Index, Buffer> spares_;  // By size.
   Index evictor_bytes_ = 5 * Index{current_properties().l2CacheSize};
   Buffer evictor_ = allocate(evictor_bytes_);

@@ -7,7 +7,7 @@
 #include <span>
 
 #include "bench/measure/box.hpp"
-#include "bench/measure/factors.hpp"
+#include "bench/measure/memory_check.hpp"
 #include "core/poison.hpp"
 #include "reports/report.hpp"
 
@@ -15,15 +15,6 @@ namespace solverbench {
 
 using Buffer = std::unique_ptr<std::byte, std::function<void(void*)>>;
 using Work = std::function<void()>;
-
-/// That `data` equals `original` times the factors or, where that is null, holds the pattern.
-struct MemoryCheck {
-  const void* data;
-  Index bytes;
-  const void* original = nullptr;
-  Factors factors;
-  Pattern pattern = 0;
-};
 
 /// Calls take effect in order. A failure throws CaseStopped. Sizes are multiples of four bytes.
 class Device {

@@ -31,13 +31,6 @@ __global__ void fill_kernel(Word* to, std::int64_t count, std::uint64_t pattern)
   for_each_index(count, [&](std::int64_t i) { to[i] = word_at(to + i, pattern); });
 }
 
-__global__ void compare_kernel(const Word* data, const Word* other, std::int64_t count,
-                               std::uint64_t pattern, int* differs, int mark) {
-  for_each_index(count, [&](std::int64_t i) {
-    if (data[i] != (other != nullptr ? other[i] : word_at(data + i, pattern))) *differs = mark;
-  });
-}
-
 template <class Real>
 __device__ Real scaled(const Real* values, std::int64_t i, const Factors& factors) {
   const Real value = values[i];
@@ -58,25 +51,40 @@ __global__ void scale_kernel(Real* to, const Real* from, std::int64_t count, Fac
   for_each_index(count, [&](std::int64_t i) { to[i] = scaled(from, i, factors); });
 }
 
-template <class Real>
-__global__ void compare_scaled_kernel(const Real* data, const Real* other, std::int64_t count,
-                                      Factors factors, int* differs, int mark) {
-  for_each_index(count, [&](std::int64_t i) {
-    const Real wanted = scaled(other, i, factors);
-    if (data[i] != wanted && bits_of(data[i]) != bits_of(wanted)) *differs = mark;
+__device__ bool finds_other_words(const MemoryCheck& check) {
+  const auto* const data = static_cast<const Word*>(check.data);
+  const auto* const other = static_cast<const Word*>(check.original);
+  bool differs = false;
+  for_each_index(check.bytes / std::int64_t{sizeof(Word)}, [&](std::int64_t i) {
+    differs |= data[i] != (other != nullptr ? other[i] : word_at(data + i, check.pattern));
   });
+  return differs;
+}
+
+template <class Real>
+__device__ bool finds_other_numbers(const MemoryCheck& check) {
+  bool differs = false;
+  for_each_index(check.bytes / std::int64_t{sizeof(Real)}, [&](std::int64_t i) {
+    const Real given = static_cast<const Real*>(check.data)[i];
+    const Real wanted = scaled(static_cast<const Real*>(check.original), i, check.factors);
+    differs |= given != wanted && bits_of(given) != bits_of(wanted);
+  });
+  return differs;
+}
+
+/// A launch for each check would be most of a small case's time.
+__global__ void compare_kernel(const __grid_constant__ MemoryChecks checks, int* has_failed) {
+  const MemoryCheck& check = checks.at[blockIdx.y];
+  const Factors& factors = check.factors;
+  const bool differs = factors.signs == 0 && factors.scale == 1 ? finds_other_words(check)
+                       : factors.single                         ? finds_other_numbers<float>(check)
+                                        : finds_other_numbers<double>(check);
+  if (__syncthreads_or(differs ? 1 : 0) != 0 && threadIdx.x == 0) has_failed[blockIdx.y] = 1;
 }
 
 template <class Real>
 __global__ void negate_kernel(const __grid_constant__ Addresses numbers) {
   if (auto* number = static_cast<Real*>(numbers.at[threadIdx.x])) *number = -*number;
-}
-
-/// Calls `launch(Real{}, count)` for the type of the numbers.
-template <class Launch>
-cudaError_t launch_for(const Factors& factors, std::int64_t bytes, Launch launch) {
-  factors.single ? launch(float{}, bytes / 4) : launch(double{}, bytes / 8);
-  return cudaGetLastError();
 }
 
 /// Each block moves one square tile through shared memory.
@@ -143,10 +151,6 @@ __global__ void read_and_wait_kernel(const uint4* zeros, std::int64_t count, int
   for (int turn = 0; turn < most_turns && *released == 0; ++turn) __nanosleep(500);
 }
 
-__global__ void hold_kernel(int microseconds) {
-  for (int k = 0; k < microseconds; ++k) __nanosleep(1000);
-}
-
 __global__ void count_kernel(std::int64_t cycles) {
   const long long start = clock64();
   for (std::int64_t turn = 0; turn < cycles && clock64() - start < cycles; ++turn) {
@@ -161,38 +165,32 @@ cudaError_t fill(void* to, std::int64_t bytes, std::uint64_t pattern, cudaStream
   return cudaGetLastError();
 }
 
-cudaError_t compare(const void* data, const void* other, std::int64_t bytes, std::uint64_t pattern,
-                    int* differs, int mark, cudaStream_t stream) {
-  const std::int64_t count = bytes / std::int64_t{sizeof(Word)};
-  compare_kernel<<<blocks_for(count), threads, 0, stream>>>(static_cast<const Word*>(data),
-                                                            static_cast<const Word*>(other), count,
-                                                            pattern, differs, mark);
+cudaError_t compare(const MemoryChecks& checks, int* has_failed, cudaStream_t stream) {
+  dim3 blocks;
+  for (unsigned k = 0; k < MemoryChecks::most; ++k) {
+    if (checks.at[k].bytes == 0) continue;
+    blocks = {std::max(blocks.x, blocks_for(checks.at[k].bytes / 16)), k + 1};
+  }
+  compare_kernel<<<blocks, threads, 0, stream>>>(checks, has_failed);
   return cudaGetLastError();
 }
 
 cudaError_t scale(void* to, const void* from, std::int64_t bytes, const Factors& factors,
                   cudaStream_t stream) {
-  return launch_for(factors, bytes, [&](auto zero, std::int64_t count) {
+  const auto queue = [&](auto zero) {
     using Real = decltype(zero);
+    const std::int64_t count = bytes / std::int64_t{sizeof(Real)};
     scale_kernel<Real><<<blocks_for(count), threads, 0, stream>>>(
         static_cast<Real*>(to), static_cast<const Real*>(from), count, factors);
-  });
+  };
+  factors.single ? queue(float{}) : queue(double{});
+  return cudaGetLastError();
 }
 
 cudaError_t negate(const Addresses& numbers, bool single, cudaStream_t stream) {
   (single ? negate_kernel<float>
           : negate_kernel<double>)<<<1, Addresses::most, 0, stream>>>(numbers);
   return cudaGetLastError();
-}
-
-cudaError_t compare_scaled(const void* data, const void* other, std::int64_t bytes,
-                           const Factors& factors, int* differs, int mark, cudaStream_t stream) {
-  return launch_for(factors, bytes, [&](auto zero, std::int64_t count) {
-    using Real = decltype(zero);
-    compare_scaled_kernel<Real><<<blocks_for(count), threads, 0, stream>>>(
-        static_cast<const Real*>(data), static_cast<const Real*>(other), count, factors, differs,
-        mark);
-  });
 }
 
 cudaError_t copy_box(void* to, const void* from, const Box& box, cudaStream_t stream) {
@@ -207,11 +205,6 @@ cudaError_t read_and_wait(const void* zeros, std::int64_t bytes, int* unused,
   const std::int64_t count = bytes / std::int64_t{sizeof(uint4)};
   read_and_wait_kernel<<<blocks_for(count), threads, 0, stream>>>(static_cast<const uint4*>(zeros),
                                                                   count, unused, released);
-  return cudaGetLastError();
-}
-
-cudaError_t hold(int microseconds, cudaStream_t stream) {
-  hold_kernel<<<1, 1, 0, stream>>>(microseconds);
   return cudaGetLastError();
 }
 

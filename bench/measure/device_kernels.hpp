@@ -6,16 +6,20 @@
 #include <cstdint>
 
 #include "bench/measure/box.hpp"
-#include "bench/measure/factors.hpp"
+#include "bench/measure/memory_check.hpp"
 
 namespace solverbench::launch {
 
 cudaError_t fill(void* to, std::int64_t bytes, std::uint64_t pattern, cudaStream_t stream);
 
-/// Sets `*differs` to `mark` if any word of `data` is not that of `other` or, where that is null,
-/// the pattern.
-cudaError_t compare(const void* data, const void* other, std::int64_t bytes, std::uint64_t pattern,
-                    int* differs, int mark, cudaStream_t stream);
+/// As many as fit among a kernel's arguments. Those that are not used have no bytes.
+struct MemoryChecks {
+  static constexpr std::size_t most = 32;
+  MemoryCheck at[most];
+};
+
+/// Sets the flag of each check that fails. Where numbers are multiplied, the two zeros are equal.
+cudaError_t compare(const MemoryChecks& checks, int* has_failed, cudaStream_t stream);
 
 cudaError_t scale(void* to, const void* from, std::int64_t bytes, const Factors& factors,
                   cudaStream_t stream);
@@ -29,14 +33,7 @@ struct Addresses {
 /// Of floats if `single`, and else of doubles.
 cudaError_t negate(const Addresses& numbers, bool single, cudaStream_t stream);
 
-/// Like `compare`, with the numbers of `other` multiplied. The two zeros count as equal.
-cudaError_t compare_scaled(const void* data, const void* other, std::int64_t bytes,
-                           const Factors& factors, int* differs, int mark, cudaStream_t stream);
-
 cudaError_t copy_box(void* to, const void* from, const Box& box, cudaStream_t stream);
-
-/// Keeps the stream busy without touching memory.
-cudaError_t hold(int microseconds, cudaStream_t stream);
 
 /// Reads zeros, which leaves the cache full of clean lines, and then holds the stream until the
 /// host sets `*released`, in pinned memory. It gives up after a few milliseconds, since a solver
@@ -45,7 +42,7 @@ cudaError_t hold(int microseconds, cudaStream_t stream);
 cudaError_t read_and_wait(const void* zeros, std::int64_t bytes, int* unused,
                           const volatile int* released, cudaStream_t stream);
 
-/// Runs for that many cycles of the multiprocessors' clock.
+/// Runs for that many cycles of the multiprocessors' clock, without touching memory.
 cudaError_t count_cycles(std::int64_t cycles, cudaStream_t stream);
 
 }  // namespace solverbench::launch

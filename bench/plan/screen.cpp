@@ -60,6 +60,8 @@ std::optional<std::string> why_too_large(const Case& id, const Description& solv
   return std::nullopt;
 }
 
+}  // namespace
+
 std::optional<std::string> why_unsupported(const Case& id, const Description& solver) {
   const Shape& shape = id.problem.shape;
   const Limits& limits = solver.limits;
@@ -81,16 +83,15 @@ std::optional<std::string> why_unsupported(const Case& id, const Description& so
     return "takes one right-hand side";
   if (shape.n < limits.min_n) return fmt::format("needs n ≥ {}", limits.min_n);
   if (shape.n > limits.max_n) return fmt::format("needs n ≤ {}", limits.max_n);
-  if (shape.columns() > limits.max_columns) {
+  if (static_cast<double>(shape.batch) * static_cast<double>(shape.rhs) >
+      static_cast<double>(limits.max_columns)) {
     return fmt::format("takes up to {} systems or right-hand sides", limits.max_columns);
   }
-  if (shape.n * shape.columns() > limits.max_unknowns) {
+  if (shape.unknowns() > static_cast<double>(limits.max_unknowns)) {
     return fmt::format("takes up to {} unknowns in all", limits.max_unknowns);
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 std::optional<Verdict> screen(const Case& id, const Description& solver, const Machine& machine,
                               bool wants_gpu) {
@@ -100,7 +101,6 @@ std::optional<Verdict> screen(const Case& id, const Description& solver, const M
     return stopped(Status::skipped,
                    "the suite's large shapes run only beside a GPU; --n runs any size");
   }
-  // Before the limits, whose arithmetic is safe only for a shape that fits in memory.
   if (const auto reason = why_too_large(id, solver, machine))
     return stopped(Status::skipped, *reason);
   if (const auto reason = why_unsupported(id, solver)) {

@@ -12,4 +12,7 @@ namespace solverbench {
 std::optional<Verdict> screen(const Case& id, const Description& solver, const Machine& machine,
                               bool wants_gpu);
 
+/// The part of that which is the same on every machine.
+std::optional<std::string> why_unsupported(const Case& id, const Description& solver);
+
 }  // namespace solverbench

@@ -7,6 +7,7 @@
 
 #include "bench/plan/launcher.hpp"
 #include "bench/plan/lists.hpp"
+#include "bench/plan/screen.hpp"
 #include "reports/report_file.hpp"
 
 namespace solverbench {
@@ -45,12 +46,13 @@ std::map<Index, fs::path> earlier_shards(const fs::path& out) {
 }
 
 /// In units of one entry handled. A small case costs mostly its set-up.
-double expected_cost(const Case& id) {
+double expected_cost(const Case& id, const Catalog& catalog) {
+  if (why_unsupported(id, description_of(id, catalog))) return 0;
   constexpr double set_up = 2e5;
   const Shape& shape = id.problem.shape;
-  const double factoring = is_general_solve(id.family) ? 30 : 1;
-  return set_up + factoring * static_cast<double>(id.entries) * shape.unknowns() /
-                      static_cast<double>(shape.n);
+  const double factoring = is_general_solve(id.family) ? 30 : 0;
+  return set_up + static_cast<double>(id.entries) * static_cast<double>(shape.batch) *
+                      (factoring + static_cast<double>(shape.rhs));
 }
 
 }  // namespace
@@ -104,12 +106,13 @@ std::string suffix_of(const Shard& shard) {
   return fmt::format(".{}-of-{}", shard.number, shard.count);
 }
 
-std::vector<Case> share_of(const std::vector<Case>& plan, const Shard& shard) {
+std::vector<Case> share_of(const std::vector<Case>& plan, const Catalog& catalog,
+                           const Shard& shard) {
   std::vector<double> costs;
   std::vector<std::size_t> problem_of;
   for (std::size_t k = 0; k < plan.size(); ++k) {
     if (k == 0 || plan[k].problem != plan[k - 1].problem) costs.push_back(0);
-    costs.back() += expected_cost(plan[k]);
+    costs.back() += expected_cost(plan[k], catalog);
     problem_of.push_back(costs.size() - 1);
   }
   // The costliest first, each to the shard that has least.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/case.hpp"
+#include "core/description.hpp"
 #include "reports/report.hpp"
 
 namespace solverbench {
@@ -36,6 +37,7 @@ Shard place_in_array(Shard shard, const std::string& out, bool resume);
 std::string suffix_of(const Shard& shard);
 
 /// Whole problems, in the plan's order, with about the same expected cost in each shard.
-std::vector<Case> share_of(const std::vector<Case>& plan, const Shard& shard);
+std::vector<Case> share_of(const std::vector<Case>& plan, const Catalog& catalog,
+                           const Shard& shard);
 
 }  // namespace solverbench

@@ -111,7 +111,7 @@ class RowLeaves : public Rows<M> {
       }
       __syncthreads();
     }
-    if (!span.is_empty()) this->complete(given, place.bundle(tiling));
+    this->complete(given, span.is_empty() ? 0 : place.bundle(tiling));
     this->place(leaf, 0, given, !Periodic && place.tile == 0 && place.part == 0,
                 Periodic && span.rows > 0 ? Count + M::width : span.rows - first);
   }

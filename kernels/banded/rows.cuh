@@ -56,7 +56,7 @@ class Rows {
   }
   /// Whether the matrix of a contiguous system can be moved along with its b.
   bool moves_with_b() const {
-    return in_.matrix.row == sizeof(T) && (!has_one_matrix() || systems() == 1);
+    return in_.matrix.row == sizeof(T) && (M::shared || !has_one_matrix() || systems() == 1);
   }
 
   /// Whether each system, if contiguous, is a whole number of 16 bytes long and from the next.
@@ -82,8 +82,9 @@ class Rows {
   __device__ Index system_of(Index bundle, Index turn) const {
     const auto [first, outer] = place_of(bundle);
     const Index inner = first + turn * bundles_;
-    if (bundle >= bundles() || inner >= in_.inner) return -1;
-    return M::shared && is_turned_ ? inner * in_.outer + outer : outer * in_.inner + inner;
+    const Index system =
+        M::shared && is_turned_ ? inner * in_.outer + outer : outer * in_.inner + inner;
+    return bundle < bundles() && inner < in_.inner ? system : -1;
   }
 
   /// One row of a system, in bytes from the start of each array. It moves by sums, since a product

@@ -14,6 +14,9 @@ Bytes run_width(const Job& job, FactorUse use) {
   const solverbench_systems& in = job.systems;
   const Index parts = divide_up(in.n, Table::rows);
   if (parts > most_parts || in.n < Width) return {};
+  // The tree factors a long tridiagonal matrix sooner, and reads contiguous lines as fast.
+  const bool suits_tree = Width == 1 && in.n > 1024 && in.vectors.row == 1 && !job.is_periodic();
+  if (use == FactorUse::fresh && suits_tree) return {};
   const Index matrices = in.matrix.outer == 0 ? 1 : in.outer;
   // A block for each matrix must have enough lines to repay it.
   if (matrices > 1 &&

@@ -20,14 +20,17 @@ __global__ void sample_growth(const __grid_constant__ solverbench_systems in,
   const Index system = in.inner * in.outer * threadIdx.x / sampled_rows;
   const Index row = threadIdx.x * Index{2654435761} % (in.n - 1);
   const Index at = start_of(system, in.inner, in.matrix) + row * in.matrix.row;
-  const auto size_of = [&](int offset, int rows_down) {
-    return magnitude(entry_of<T>(in, system, in.lower + offset, at + rows_down * in.matrix.row));
+  const auto entry = [&](int offset, int rows_down) {
+    return static_cast<const T*>(in.diagonals[in.lower + offset])[at + rows_down * in.matrix.row];
   };
-  const auto pivot = size_of(0, 0), next_pivot = size_of(0, 1);
-  const auto below = in.lower == 0 ? 0 : size_of(-1, 1);
+  // The solve waits for this kernel, so no branch may come between the loads.
+  const T main = entry(0, 0), next_main = entry(0, 1), under = entry(in.lower == 0 ? 0 : -1, 1);
   RealOf<T> beside = 0;
 #pragma unroll 4
-  for (int k = 1; k <= min(Index{in.upper}, in.n - 1 - row); ++k) beside += size_of(k, 0);
+  for (int k = 1; k <= min(Index{in.upper}, in.n - 1 - row); ++k) beside += magnitude(entry(k, 0));
+  const T shift = diagonal_shift<T>(in, system);
+  const auto pivot = magnitude(main + shift), next_pivot = magnitude(next_main + shift);
+  const auto below = in.lower == 0 ? 0 : magnitude(under);
   const int failures =
       __syncthreads_count(!(below * (beside * reciprocal(pivot)) <= most_growth * next_pivot));
   if (threadIdx.x == 0) pending.announce(failures > sampled_rows / 16);

@@ -20,6 +20,11 @@ def test_shards_share_out_whole_problems_evenly(bench):
     assert max(large) < 2 * min(large)
 
 
+def test_a_problem_that_most_solvers_refuse_does_not_fill_a_shard(bench):
+    counts = [len(bench.names("--suite=validate", f"--shard={k}/10")) for k in (0, 9)]
+    assert max(counts) < 2 * min(counts)
+
+
 @pytest.mark.parametrize(
     ("variables", "shard"),
     [
