@@ -166,8 +166,9 @@ Bytes solve_wide_shared(const Job& job) {
     for (auto* strides : {&in.matrix, &in.vectors, &numbers})
       std::swap(strides->inner, strides->outer);
   }
-  // Reading far apart pays only if it spares many eliminations.
-  if (!shares_along_inner(in) || in.inner < (is_scattered(in) ? 32 : 3)) return {};
+  if (!shares_along_inner(in) || in.inner < 3) return {};
+  // Reading far apart pays only if it spares many costly eliminations.
+  if (is_scattered(in) && (in.inner < 32 || job.width() * bytes_of_value(in) < 56)) return {};
   Bytes bytes;
   with_type(in.type, [&](auto value) {
     using T = decltype(value);
