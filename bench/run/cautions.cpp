@@ -78,12 +78,12 @@ class Prober {
 
 }  // namespace
 
-std::vector<Caution> find_cautions(const std::vector<Caution>& sought, const Description& solver,
-                                   const Case& passed, Supervisor& supervisor,
+std::vector<Caution> find_cautions(const Description& solver, const Case& passed,
+                                   Supervisor& supervisor,
                                    const std::function<Status(const Case&)>& run) {
   Prober prober(solver, passed, supervisor, run);
   std::vector<Caution> found;
-  for (const Caution caution : sought) {
+  for (const Caution caution : every<Caution>()) {
     if (can_have(caution, solver) && prober.finds(caution)) found.push_back(caution);
   }
   return found;

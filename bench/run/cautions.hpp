@@ -5,11 +5,10 @@
 
 namespace solverbench {
 
-/// Probes a solver for each of those weaknesses that it could have. `passed` is one of its passing
-/// cases, whose shape serves if the solver takes none of the usual ones. `run` gives the status of
-/// a case.
-std::vector<Caution> find_cautions(const std::vector<Caution>& sought, const Description& solver,
-                                   const Case& passed, Supervisor& supervisor,
+/// Probes a solver for each weakness that it could have. `passed` is one of its passing cases,
+/// whose shape serves if the solver takes none of the usual ones. `run` gives the status of a case.
+std::vector<Caution> find_cautions(const Description& solver, const Case& passed,
+                                   Supervisor& supervisor,
                                    const std::function<Status(const Case&)>& run);
 
 }  // namespace solverbench

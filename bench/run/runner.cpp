@@ -1,6 +1,5 @@
 #include "bench/run/runner.hpp"
 
-#include <atomic>
 #include <future>
 #include <mutex>
 #include <unordered_map>
@@ -11,6 +10,7 @@
 #include "bench/plan/routine_names.hpp"
 #include "bench/plan/screen.hpp"
 #include "bench/run/bandwidth_limit.hpp"
+#include "bench/run/boundary.hpp"
 #include "bench/run/cautions.hpp"
 #include "bench/run/controls.hpp"
 #include "bench/run/hard_cases.hpp"
@@ -22,33 +22,6 @@
 #include "reports/sentences.hpp"
 
 namespace solverbench {
-namespace {
-
-/// Cases that run side by side. Small ones keep the GPU busy, and large ones mostly the host. More
-/// workers on the GPU would only wait for each other's time slices.
-enum class Lane { cpu, small_on_gpu, large_on_gpu };
-constexpr int lanes = 3;
-
-Lane lane_of(const Record& record) {
-  constexpr double large = 1 << 16;
-  if (record.device == Processor::cpu) return Lane::cpu;
-  const bool is_large = is_general_solve(record.family) || record.shape.unknowns() > large;
-  return is_large ? Lane::large_on_gpu : Lane::small_on_gpu;
-}
-
-/// The case to probe a solver on, if it has one. A probe could fail by chance on one that is
-/// intermittent.
-const Case* steady_pass_among(const std::vector<Ran>& cases) {
-  const Case* passed = nullptr;
-  for (const auto& [id, record] : cases) {
-    if (record->result.intermittent == true) return nullptr;
-    if (record->status() == Status::pass && (passed == nullptr || passed->problem.shape.n < 16))
-      passed = id;
-  }
-  return passed;
-}
-
-}  // namespace
 
 Runner::Runner(const RunOptions& options, const Catalog& catalog, std::vector<Case> plan,
                Supervisor& supervisor, const ExpectedFaults& expected, Context context,
@@ -143,35 +116,14 @@ Record Runner::run(Supervisor& supervisor, const Case& id, bool timed,
   return record;
 }
 
-bool Runner::may_share_machine() const {
-  return options_.selection.suite == Suite::validate && options_.settings.plugins.empty() &&
-         report_.context.machine.threads >= 4;
-}
-
-void Runner::side_by_side(int workers, const std::function<void(int, Supervisor&)>& work) {
-  if (workers == 1) return work(0, supervisor_);
-  Settings shared = options_.settings;
-  shared.threads = std::max<Index>(1, report_.context.machine.threads / workers);
-  std::vector<std::future<void>> running;
-  running.reserve(workers);
-  for (int number = 0; number < workers; ++number) {
-    running.push_back(std::async(std::launch::async, [&, number] {
-      Supervisor own(shared);
-      work(number, own);
-    }));
-  }
-  for (std::future<void>& worker : running) worker.get();
-}
-
 void Runner::run_cases(ReportWriter& writer) {
   Progress progress(std::ssize(plan_), options_.settings.timed);
-  const bool has_lanes = may_share_machine();
   std::mutex turn;
-  side_by_side(has_lanes ? lanes : 1, [&](int lane, Supervisor& supervisor) {
+  const auto run_on = [&](Supervisor& supervisor, std::optional<Processor> device) {
     std::unique_lock lock(turn);
     for (std::size_t k = 0; k < plan_.size(); ++k) {
       Record& record = report_.cases[k];
-      if (has_lanes && lane_of(record) != static_cast<Lane>(lane)) continue;
+      if (record.device != device.value_or(record.device)) continue;
       if (record.status() != Status::skipped) {
         progress.skip();
         continue;
@@ -185,7 +137,23 @@ void Runner::run_cases(ReportWriter& writer) {
       writer.append(record = std::move(finished));
       progress.finished(record);
     }
-  });
+  };
+  // A timed case needs the machine to itself, and a plug-in's races show best on all its cores.
+  const Machine& machine = report_.context.machine;
+  const auto cases_on_cpu = std::ranges::count(report_.cases, Processor::cpu, &Record::device);
+  if (options_.selection.suite != Suite::validate || !options_.settings.plugins.empty() ||
+      machine.threads < 4 || cases_on_cpu == 0 || cases_on_cpu == std::ssize(plan_))
+    return run_on(supervisor_, std::nullopt);
+  // More workers on the GPU would only wait for each other's time slices.
+  Settings halved = options_.settings;
+  halved.threads = machine.threads / 2;
+  const auto start = [&](Processor device) {
+    return std::async(std::launch::async, [&, device] {
+      Supervisor own(halved);
+      run_on(own, device);
+    });
+  };
+  for (auto& lane : std::array{start(Processor::gpu), start(Processor::cpu)}) lane.get();
 }
 
 void Runner::run_quietly() {
@@ -241,41 +209,30 @@ void Runner::repeat_findings() {
 
 void Runner::investigate() {
   repeat_findings();
-  CasesBySolver solvers;
+  std::map<const Description*, std::vector<Ran>> solvers;
   for (std::size_t k = 0; k < plan_.size(); ++k) {
     Record& record = report_.cases[k];
-    record.result.cautions.clear();  // Of a run that is resumed.
     if (record.ran()) solvers[&description_of(plan_[k], catalog_)].push_back({&plan_[k], &record});
   }
   for (const auto& [solver, cases] : solvers) {
     find_boundary(cases, [&](const Case& id) { return run(supervisor_, id, false); });
   }
-  std::vector<Caution> in_company;
-  std::ranges::remove_copy(every<Caution>(), std::back_inserter(in_company), Caution::device_leak);
-  const int workers = may_share_machine() ? std::clamp(static_cast<int>(solvers.size()), 1, 4) : 1;
-  probe_for(in_company, solvers, workers);
-  // The GPU's gauge counts the memory of every worker.
-  probe_for({Caution::device_leak}, solvers, 1);
-}
-
-void Runner::probe_for(const std::vector<Caution>& cautions, const CasesBySolver& solvers,
-                       int workers) {
-  std::atomic<Index> next = 0;
-  side_by_side(workers, [&](int /*number*/, Supervisor& supervisor) {
-    const auto status_of = [&](const Case& id) {
-      return solve(supervisor, id, false).verdict.status;
-    };
-    for (Index k = next++; k < std::ssize(solvers); k = next++) {
-      const auto& [solver, cases] = *std::next(solvers.begin(), k);
-      const Case* const passed = steady_pass_among(cases);
-      if (passed == nullptr) continue;
-      const auto found = find_cautions(cautions, *solver, *passed, supervisor, status_of);
-      for (const auto& [id, record] : cases) {
-        if (record->status() == Status::pass)
-          std::ranges::copy(found, std::back_inserter(record->result.cautions));
-      }
+  for (const auto& [solver, cases] : solvers) {
+    const Case* passed = nullptr;
+    bool is_steady = true;  // Otherwise a probe could fail by chance.
+    for (const auto& [id, record] : cases) {
+      if (record->status() == Status::pass && (passed == nullptr || passed->problem.shape.n < 16))
+        passed = id;
+      is_steady = is_steady && record->result.intermittent != true;
     }
-  });
+    if (passed == nullptr || !is_steady) continue;
+    const std::vector<Caution> cautions =
+        find_cautions(*solver, *passed, supervisor_,
+                      [&](const Case& id) { return solve(supervisor_, id, false).verdict.status; });
+    for (const auto& [id, record] : cases) {
+      if (record->status() == Status::pass) record->result.cautions = cautions;
+    }
+  }
 }
 
 void Runner::remeasure_suspects(const Report& base) {

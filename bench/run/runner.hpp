@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bench/process/supervisor.hpp"
-#include "bench/run/boundary.hpp"
 #include "bench/run/expected_faults.hpp"
 #include "bench/run/run_options.hpp"
 #include "reports/report_file.hpp"
@@ -34,12 +33,6 @@ class Runner {
   void remeasure_suspects(const Report& base);
 
  private:
-  using CasesBySolver = std::map<const Description*, std::vector<Ran>>;
-
-  /// A timed case needs the machine to itself, and a plug-in's races show best on all its cores.
-  bool may_share_machine() const;
-  /// Calls `work(number, supervisor)` for that many workers at once, which share the cores.
-  void side_by_side(int workers, const std::function<void(int, Supervisor&)>& work);
   Record unfinished_record(const Case& id) const;
   /// The solver's own result, and then the record, with controls, known faults and words.
   Result solve(Supervisor& supervisor, const Case& id, bool timed,
@@ -47,7 +40,6 @@ class Runner {
   Record run(Supervisor& supervisor, const Case& id, bool timed,
              const std::optional<TimeBudget>& budget = {});
   void repeat_findings();
-  void probe_for(const std::vector<Caution>& cautions, const CasesBySolver& solvers, int workers);
 
   const RunOptions& options_;
   const Catalog& catalog_;

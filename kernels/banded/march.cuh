@@ -25,10 +25,19 @@ class March {
   Index workspace_values() const { return (panels_ - 1) * fields * blocks_ * threads; }
   Grid grid() const { return {blocks_, threads, interleaved_ ? 0 : Index{sizeof(Staging)}}; }
 
-  __device__ __forceinline__ void solve(std::int32_t* zero_pivot) const {
+  /// The launch may have fewer blocks than `grid`, which then take turns.
+  __device__ __forceinline__ void solve(std::int32_t* zero_pivot) {
     let_next_launch_start();
     wait_for_earlier_launch();
     if (pending_.is_skipped != nullptr && !pending_.was_skipped()) return;
+    for (turn_ = blockIdx.x; turn_ < blocks_; turn_ += gridDim.x) {
+      solve_turn(zero_pivot);
+      __syncthreads();
+    }
+  }
+
+ private:
+  __device__ __forceinline__ void solve_turn(std::int32_t* zero_pivot) const {
     const Cursor start = rows_.first_row_of(system());
     if (!interleaved_) {
       staging().starts[threadIdx.x] = start;
@@ -71,7 +80,6 @@ class March {
     }
   }
 
- private:
   /// It has no left seam, and so leaves out a panel's first rows and columns.
   using Step = Panel<M, Count>;
   using Cursor = typename Rows<M>::Cursor;
@@ -89,8 +97,8 @@ class March {
   };
 
   __device__ static Staging& staging() { return *shared_memory<Staging>(); }
-  __device__ static Index system(unsigned thread = threadIdx.x) {
-    return Index{blockIdx.x} * threads + thread;
+  __device__ Index system(unsigned thread = threadIdx.x) const {
+    return Index{turn_} * threads + thread;
   }
   __device__ int rows_left(unsigned thread, Index row) const {
     return system(thread) < rows_.bundles() ? rows_.rows_from(row) : 0;
@@ -170,6 +178,7 @@ class March {
 
   Rows<M> rows_;
   Index panels_, blocks_;
+  unsigned turn_ = 0;
   bool interleaved_;
   T* kept_;
   Pending pending_;
@@ -177,7 +186,7 @@ class March {
 
 template <class Marcher>
 __global__ void __launch_bounds__(Marcher::threads)
-    march_systems(const Marcher march, std::int32_t* zero_pivot) {
+    march_systems(Marcher march, std::int32_t* zero_pivot) {
   march.solve(zero_pivot);
 }
 

@@ -83,10 +83,8 @@ class RowLeaves : public Rows<M> {
                                        const Span& span) const {
     const int first = span.first;
     typename Base::Row given[Count] = {};
-    const Index bundle = span.is_empty() ? 0 : place.bundle(tiling);
     if (tiling.interleaved) {
       this->read(given, this->moved(span.start, first), span.rows - first);
-      this->complete(given, bundle);
     } else {
       const int shift = shift_of(this->input(span.start, moves_with_b_ ? 0 : Base::diagonals));
       if (!moves_with_b_) request_matrix(tiling, place, span);
@@ -111,9 +109,9 @@ class RowLeaves : public Rows<M> {
 #pragma unroll
         for (int i = 0; i < Count; ++i) given[i][k] = run[i];
       }
-      this->complete(given, bundle);
       __syncthreads();
     }
+    this->complete(given, span.is_empty() ? 0 : place.bundle(tiling));
     this->place(leaf, 0, given, !Periodic && place.tile == 0 && place.part == 0,
                 Periodic && span.rows > 0 ? Count + M::width : span.rows - first);
   }

@@ -241,7 +241,9 @@ def test_expected_faults_are_excused_and_those_that_are_gone_are_reported(bench)
 
 def test_workers_that_run_side_by_side_give_the_same_report(bench):
     def verdicts(threads):
-        flags = ("--filter=/(lapack|eigen)_.*/f64/(dominant|laplacian_2d)/n:(9|64)/batch:1/rhs:1$",)
+        flags = (
+            "--filter=/(lapack|eigen|native_gtsv)_.*/f64/(dominant|laplacian_2d)/n:(9|64)/batch:1/rhs:1$",
+        )
         run = bench.run(VALIDATE, *flags, env=os.environ | {"OMP_NUM_THREADS": threads})
         return [(case["name"], case["status"], case.get("cautions")) for case in run.cases]
 
