@@ -253,7 +253,7 @@ Index run_march(BandedJob job) {
   const Marcher march(job.systems, job.workspace, job.pending);
   Grid grid = march.grid();
   grid.starts_early = starts_early;
-  if (starts_early) grid.blocks = blocks_for_turns(kernel, grid, capacity_for(kernel));
+  if (starts_early) grid.blocks = std::min(grid.blocks, resident_blocks(kernel, grid));
   if (job.launches && marches) launch(kernel, grid, job.stream, march, job.systems.zero_pivot);
   job.pending.is_skipped = nullptr;
   return flags + std::max(march.workspace_values(), M::stable ? run_tree<M>(job) : 0);

@@ -87,16 +87,12 @@ class RowLeaves : public Rows<M> {
       this->read(given, this->moved(span.start, first), span.rows - first);
     } else {
       const int shift = shift_of(this->input(span.start, moves_with_b_ ? 0 : Base::diagonals));
-      if (!moves_with_b_) request_matrix(tiling, place, span);
-      for_each_move<false>(tiling, place, span, shift, [&](auto pack, int row) {
-        using Moved = decltype(pack);
-#pragma unroll
-        for (int k = 0; k < loaded; ++k) {
-          if (k < Base::diagonals && !moves_with_b_) continue;
-          start_copy(reinterpret_cast<Moved*>(staged(tiling, place.system, k) + shift + row),
-                     reinterpret_cast<const Moved*>(this->input(span.start, k) + row), M::shared);
-        }
-      });
+      if (moves_with_b_) {
+        request_arrays<0>(tiling, place, span, shift);
+      } else {
+        request_matrix(tiling, place, span);
+        request_arrays<Base::diagonals>(tiling, place, span, shift);
+      }
       finish_copies();
       const T* const with_b = staged(tiling, place.system, 0) + shift;
       const T* const matrix = moves_with_b_ ? with_b : staged_matrix(tiling, place);
@@ -220,6 +216,21 @@ class RowLeaves : public Rows<M> {
   }
 
  private:
+  /// Those from number `First` on, of which b is the last.
+  template <int First>
+  __device__ __forceinline__ void request_arrays(const Tiling& tiling, const Place& place,
+                                                 const Span& span, int shift) const {
+    for_each_move<false>(tiling, place, span, shift, [&](auto pack, int row) {
+      using Moved = decltype(pack);
+#pragma unroll
+      for (int k = 0; k < loaded; ++k) {
+        if (k < First) continue;
+        start_copy(reinterpret_cast<Moved*>(staged(tiling, place.system, k) + shift + row),
+                   reinterpret_cast<const Moved*>(this->input(span.start, k) + row), M::shared);
+      }
+    });
+  }
+
   /// Of one that does not move with b. A block stages a single matrix only once.
   __device__ T* staged_matrix(const Tiling& tiling, const Place& place) const {
     return staged(tiling, this->has_one_matrix() ? 0 : place.system, 0);

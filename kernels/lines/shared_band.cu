@@ -15,7 +15,7 @@ bool is_scattered(const solverbench_systems& in) {
 template <class T, int Reach>
 class BandSweep {
  public:
-  static constexpr int most_threads = 64;
+  static constexpr int most_threads = 128;
 
   /// `in` shares its matrices along the inner axis, and `numbers` gives its systems their numbers.
   BandSweep(const solverbench_systems& in, const solverbench_strides& numbers,
@@ -29,50 +29,62 @@ class BandSweep {
         numbers_(numbers),
         vectors_(in.vectors.row, sizeof(T)),
         sharers_(in.inner),
-        lines_(static_cast<int>(std::min<Index>(in.inner, most_threads))),
-        blocks_each_(divide_up(in.inner, lines_)),
-        chunks_(divide_up(in.n, chunk_bytes / sizeof(T))),
-        rows_(static_cast<int>(divide_up(in.n, chunks_))),
-        is_scattered_(is_scattered(in)) {}
+        matrices_each_(is_scattered(in) ? static_cast<int>(std::min<Index>(in.outer, side_by_side))
+                                        : 1),
+        sharers_each_(static_cast<int>(
+            std::min<Index>(in.inner, most_threads / std::max(2, matrices_each_)))),
+        blocks_each_(divide_up(in.inner, sharers_each_)),
+        chunks_(divide_up(in.n, chunk_bytes / (matrices_each_ > 1 ? 2 : 1) / sizeof(T))),
+        rows_(static_cast<int>(divide_up(in.n, chunks_))) {}
 
   Grid grid() const {
-    const Index bytes =
-        rows_ * sizeof(Row) + most_threads * sizeof(Index) + lines_ * pitch() * sizeof(T);
-    return {factors_.matrices * blocks_each_,
-            static_cast<int>(divide_up(lines_, warp_size)) * warp_size, bytes, 1, true};
+    const int lines = matrices_each_ * sharers_each_;
+    const Index bytes = matrices_each_ * factors_pitch() * sizeof(Word) +
+                        most_threads * sizeof(Index) + lines * pitch() * sizeof(T);
+    return {divide_up(factors_.matrices, matrices_each_) * blocks_each_,
+            static_cast<int>(divide_up(lines, warp_size)) * warp_size, bytes, 1, true};
   }
 
   __device__ __forceinline__ void solve() const {
     let_next_launch_start();
     wait_for_earlier_launch();
     if (pending_.was_skipped()) return;
-    // Blocks that read the same sectors run together, and find them in the cache.
-    const Index matrix = is_scattered_ ? blockIdx.x % factors_.matrices : blockIdx.x / blocks_each_;
-    const Index first =
-        (is_scattered_ ? blockIdx.x / factors_.matrices : blockIdx.x % blocks_each_) * lines_;
-    const auto lines = static_cast<int>(min(Index{lines_}, sharers_ - first));
+    const Index first_matrix = blockIdx.x / blocks_each_ * matrices_each_;
+    const Index first = blockIdx.x % blocks_each_ * sharers_each_;
+    const auto matrices =
+        static_cast<int>(min(Index{matrices_each_}, factors_.matrices - first_matrix));
+    const int lines = matrices * static_cast<int>(min(Index{sharers_each_}, sharers_ - first));
+    const Index matrix = first_matrix + threadIdx.x % matrices;
     const bool is_sound = factors_.is_sound(matrix) != 0;
+    const bool yields = pending_.exists() && __syncthreads_and(is_sound) == 0;
     if (static_cast<int>(threadIdx.x) < lines) {
-      const Index line = first + threadIdx.x;
+      const Index line = first + threadIdx.x / matrices;
       starts()[threadIdx.x] = line * strides_.inner + matrix * strides_.outer;
       const Index system = line * numbers_.inner + matrix * numbers_.outer;
-      if (pending_.exists()) pending_.record(system, !is_sound);
+      if (pending_.exists()) pending_.record(system, yields);
       if (zero_pivot_ != nullptr)
         zero_pivot_[system] = is_sound ? SOLVERBENCH_SOUND : SOLVERBENCH_ZERO_PIVOT;
     }
-    if (!is_sound && pending_.exists()) return;
-    sweep<false>(factors_.of(matrix, false), lines);
-    sweep<true>(factors_.of(matrix, true), lines);
+    if (yields) return;
+    sweep<false>(first_matrix, matrices, lines);
+    sweep<true>(first_matrix, matrices, lines);
   }
 
  private:
   using Row = FactorRow<T, Reach>;
   using Word = Pack<std::int32_t, 4>;
   static constexpr Index chunk_bytes = 384;  // Of one line.
+  /// So many matrices share a block if their lines are neighbours, which then fill whole sectors.
+  static constexpr int side_by_side = sizeof(T) == 16 ? 4 : 8;
+  static constexpr int words_a_row = sizeof(Row) / sizeof(Word);
 
+  __host__ __device__ int factors_pitch() const { return rows_ * words_a_row | 1; }
+  __device__ Word* staged_factors(int matrix) const {
+    return shared_memory<Word>() + matrix * factors_pitch();
+  }
   __host__ __device__ int pitch() const { return rows_ | 1; }
   __device__ Index* starts() const {
-    return reinterpret_cast<Index*>(shared_memory<Row>() + rows_);
+    return reinterpret_cast<Index*>(staged_factors(matrices_each_));
   }
   __device__ T* staged(int line) const {
     return reinterpret_cast<T*>(starts() + most_threads) + line * pitch();
@@ -80,23 +92,27 @@ class BandSweep {
 
   /// x holds what the way down leaves for the way up. The last chunk stays in shared memory.
   template <bool IsUp>
-  __device__ __forceinline__ void sweep(const Row* factors, int lines) const {
+  __device__ __forceinline__ void sweep(Index first_matrix, int matrices, int lines) const {
+    const auto* const own = reinterpret_cast<const Row*>(staged_factors(threadIdx.x % matrices));
     T recent[Reach] = {};
     for (Index step = 0; step < chunks_; ++step) {
       const Index chunk = IsUp ? chunks_ - 1 - step : step, first = chunk * rows_;
       const auto rows = static_cast<int>(min(Index{rows_}, factors_.n - first));
       const bool is_last = chunk + 1 == chunks_;
       __syncthreads();
-      for (int k = threadIdx.x; k < rows * int{sizeof(Row) / sizeof(Word)}; k += blockDim.x)
-        start_copy(shared_memory<Word>() + k, reinterpret_cast<const Word*>(factors + first) + k,
-                   true);
+      for (int matrix = 0; matrix < matrices; ++matrix) {
+        const auto* const given =
+            reinterpret_cast<const Word*>(factors_.of(first_matrix + matrix, IsUp) + first);
+        for (int k = threadIdx.x; k < rows * words_a_row; k += blockDim.x)
+          start_copy(staged_factors(matrix) + k, given + k, true);
+      }
       if (!IsUp || !is_last) {
         vectors_.for_each(starts(), lines, first, rows, [&](int line, int row, Index at) {
           start_copy(staged(line) + row, (IsUp ? x_ : b_) + at, true);
         });
       }
       finish_copies();
-      if (static_cast<int>(threadIdx.x) < lines) substitute<IsUp>(rows, recent);
+      if (static_cast<int>(threadIdx.x) < lines) substitute<IsUp>(own, rows, recent);
       if (!IsUp && is_last) return;
       __syncthreads();
       vectors_.for_each(starts(), lines, first, rows,
@@ -105,12 +121,12 @@ class BandSweep {
   }
 
   template <bool IsUp>
-  __device__ __forceinline__ void substitute(int rows, T (&recent)[Reach]) const {
+  __device__ __forceinline__ void substitute(const Row* chunk, int rows, T (&recent)[Reach]) const {
     T* const own = staged(threadIdx.x);
 #pragma unroll(Reach > 16 ? 2 : 4)
     for (int step = 0; step < rows; ++step) {
       const int row = IsUp ? rows - 1 - step : step;
-      const Row& factors = shared_memory<Row>()[row];
+      const Row& factors = chunk[row];
       T sum = IsUp ? own[row] : own[row] * factors.scale;
       // The unknown that was found last comes last, so that the others need not wait for it.
 #pragma unroll
@@ -130,10 +146,9 @@ class BandSweep {
   solverbench_strides strides_, numbers_;
   StagedLines vectors_;
   Index sharers_;
-  int lines_;  // Of a block.
+  int matrices_each_, sharers_each_;  // Of a block.
   Index blocks_each_, chunks_;
   int rows_;  // Of a chunk.
-  bool is_scattered_;
 };
 
 template <class Sweep>
@@ -147,8 +162,8 @@ Bytes run_class(const Job& job, const solverbench_systems& in, const solverbench
       job.launches ? job.aligned_workspace<FactorRow<T, Reach>>() : nullptr, in.n, in.outer};
   const BandFactoring<T, Reach> factoring(in, factors, job.pending);
   const BandSweep<T, Reach> sweep(in, numbers, factors, job.pending);
-  if (factoring.grid().shared_bytes > capacity_for(sweep_bands<BandSweep<T, Reach>>).shared_bytes)
-    return {};
+  const Index room = capacity_for(sweep_bands<BandSweep<T, Reach>>).shared_bytes;
+  if (factoring.grid().shared_bytes > room || sweep.grid().shared_bytes > room) return {};
   if (job.launches) {
     launch(factor_bands<BandFactoring<T, Reach>>, factoring.grid(), job.stream, factoring);
     launch(sweep_bands<BandSweep<T, Reach>>, sweep.grid(), job.stream, sweep);
@@ -166,9 +181,8 @@ Bytes solve_wide_shared(const Job& job) {
     for (auto* strides : {&in.matrix, &in.vectors, &numbers})
       std::swap(strides->inner, strides->outer);
   }
-  if (!shares_along_inner(in) || in.inner < 3) return {};
-  // Reading far apart pays only if it spares many costly eliminations.
-  if (is_scattered(in) && (in.inner < 32 || job.width() * bytes_of_value(in) < 56)) return {};
+  // The factoring reads scattered matrices far apart, which only many lines repay.
+  if (!shares_along_inner(in) || in.inner < (is_scattered(in) ? 32 : 3)) return {};
   Bytes bytes;
   with_type(in.type, [&](auto value) {
     using T = decltype(value);

@@ -236,6 +236,18 @@ TEST_F(DrawnCalls, OfEachBandThatIsCutIntoParts) {
     }
   }
 }
+TEST_F(DrawnCalls, OfWideMatricesThatLieSideBySide) {
+  Dice dice(1);
+  for (int draw = 0; draw < 24; ++draw) {
+    const auto width = static_cast<int>(dice.size(3, 20));
+    const int64_t n = dice.size(5, 70), inner = dice.from(2, 19);
+    solverbench_systems call{.lower = width, .upper = width, .n = n, .inner = inner, .outer = 35};
+    call.matrix = {inner, 1, 0};
+    call.vectors = {inner, 1, inner * n};
+    Drawn<double, double> drawn(dice, call);
+    EXPECT_EQ(drawn.wrong_rows(drawn.solve(false, true)), 0) << text_of(drawn.call);
+  }
+}
 TEST_F(DrawnCalls, OfSmallBatches) { expect_to_solve_draws(300, {1, 2, 1, 300, 1000}); }
 
 TEST(DrawnCallsOnTheHost, OfAnyBand) { expect_to_solve_draws(600, {1, 8, 1, 3000, 10'000, true}); }
