@@ -1,6 +1,7 @@
-// Solves the pressure equation −∇²p = f in a channel that is periodic in x and y, with Neumann walls
-// in z. After Fourier transforms along x and y, each mode is a tridiagonal system along z. They all
-// have one real matrix, to which each adds its eigenvalue as a shift. The mode (0, 0) is singular.
+// Solves the pressure equation −∇²p = f in a channel that is periodic in x and y, with Neumann
+// walls in z. After Fourier transforms along x and y, each mode is a tridiagonal system along z.
+// They all have one real matrix, to which each adds its eigenvalue as a shift. The mode (0, 0) is
+// singular.
 //
 //   nvcc -std=c++17 pressure.cu $(pkg-config --cflags --libs solverbench) -lcufft
 #include <cufft.h>
@@ -35,7 +36,8 @@ class Transform {
 
  private:
   static void check(cufftResult status) {
-    if (status != CUFFT_SUCCESS) throw std::runtime_error("cuFFT failed: " + std::to_string(status));
+    if (status != CUFFT_SUCCESS)
+      throw std::runtime_error("cuFFT failed: " + std::to_string(status));
   }
 
   cufftHandle plan_ = 0;
@@ -78,7 +80,8 @@ int main() try {
   constexpr int waves[][3] = {{0, 0, 1}, {1, 0, 0}, {3, 2, 5}, {40, 70, 100}};
   std::vector<double> exact(size_t{plane} * nz), f(exact.size());
   for (const auto& [kx, ky, kz] : waves) {
-    const double along_x = 2 * M_PI * kx / nx, along_y = 2 * M_PI * ky / ny, along_z = M_PI * kz / nz;
+    const double along_x = 2 * M_PI * kx / nx, along_y = 2 * M_PI * ky / ny,
+                 along_z = M_PI * kz / nz;
     const double factor = eigenvalue(along_x) + eigenvalue(along_y) + eigenvalue(along_z);
     for (int cell = 0; cell < plane * nz; ++cell) {
       const int x = cell % nx, y = cell / nx % ny, z = cell / plane;

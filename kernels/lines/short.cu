@@ -197,7 +197,10 @@ Bytes run_width(const Job& job) {
 }  // namespace
 
 Bytes solve_short(const Job& job) {
-  if (job.is_periodic() || job.systems.n > 32) return {};
+  // A few systems end sooner if several threads share the rows of each.
+  const Index processors = capacity_for(solve_short_systems<ShortSystems<float, 1>>).processors;
+  if (job.is_periodic() || job.systems.n > (job.count() < warp_size * processors ? 16 : 32))
+    return {};
   Bytes bytes;
   with_type(job.systems.type, [&](auto value) {
     using T = decltype(value);
