@@ -19,6 +19,7 @@ unsigned min(unsigned, unsigned);
 int __syncthreads_or(int);
 void __threadfence();
 double __shfl_down_sync(unsigned, double, unsigned);
+int atomicAdd(int*, int);
 unsigned atomicInc(unsigned*, unsigned);
 #define __launch_bounds__(...)
 #define __grid_constant__
