@@ -46,7 +46,7 @@ void fill_band(Problem& problem, const Recipe& recipe) {
 /// singular mode of a pressure equation. The shifts are small, and so keep a margin of dominance.
 template <class T>
 void fill_shifted(Problem& problem, const Recipe& recipe) {
-  const auto [n, batch, rhs] = problem.key.shape;
+  const Index n = problem.key.shape.n, batch = problem.key.shape.batch;
   Problem first{problem.key};
   first.key.type = is_single(problem.key.type) ? ValueType::f32 : ValueType::f64;
   first.key.shape.batch = 1;

@@ -50,7 +50,7 @@ class ShiftedLines {
  private:
   using Real = RealOf<Entry>;
   using Values = typename Lines::Values;
-  static constexpr int systems_a_line = sizeof(T) / sizeof(Entry);
+  static constexpr int systems_a_line = std::is_same_v<Entry, T> ? 1 : 2;
 
   /// The padding puts neighbouring parts in different banks.
   struct alignas(16) Part {

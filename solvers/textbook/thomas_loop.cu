@@ -36,7 +36,7 @@ template <class Real, class T>
 void queue(const solverbench_systems& in, void* ratios, cudaStream_t stream) {
   const auto reals = [](const void* array) { return static_cast<const Real*>(array); };
   const int64_t lines = in.inner * in.outer;
-  thomas_loop<<<(lines + threads - 1) / threads, threads, 0, stream>>>(
+  thomas_loop<Real, T><<<(lines + threads - 1) / threads, threads, 0, stream>>>(
       reals(in.diagonals[0]), reals(in.diagonals[1]), reals(in.diagonals[2]), reals(in.shift),
       static_cast<T*>(in.x), static_cast<Real*>(ratios), in.vectors, in.n, in.inner, lines);
 }
