@@ -1,6 +1,7 @@
 """The manual's commands run, and its links lead somewhere."""
 
 import re
+import shlex
 import shutil
 import subprocess
 
@@ -43,7 +44,7 @@ def test_the_commands_for_grids_plan_cases(bench):
     commands = re.findall(r"`./run (--grid.*?)`", (ROOT / "docs/grid.md").read_text())
     assert commands
     for flags in commands:
-        assert bench.names(*flags.split())
+        assert bench.names(*shlex.split(flags))
 
 
 @pytest.mark.parametrize(
