@@ -33,20 +33,19 @@ class ThomasLoop final : public GpuSolver {
 }  // namespace
 
 Catalog textbook_thomas() {
+  Description thomas{.routine = "thomas_loop",
+                     .example = "solvers/textbook/thomas_loop.cu",
+                     .library = Library::textbook,
+                     .family = Family::gtsv,
+                     .takes = {.many_rhs = true, .shifts = Shifts::always, .any_strides = true},
+                     .needs = {.dominant = true},
+                     .overwrites = {Input::b},
+                     .make = factory<ThomasLoop, SOLVERBENCH_HAS_CUDA>()};
   Catalog variants;
   for (const Layout layout : {Layout::strided, Layout::middle, Layout::interleaved}) {
-    variants.push_back({.name = fmt::format("textbook_thomas_{}", name_of(layout)),
-                        .routine = "thomas_loop",
-                        .example = "solvers/textbook/thomas_loop.cu",
-                        .library = Library::textbook,
-                        .family = Family::gtsv,
-                        .takes = {.layout = layout,
-                                  .many_rhs = true,
-                                  .shifts = Shifts::always,
-                                  .any_strides = true},
-                        .needs = {.dominant = true},
-                        .overwrites = {Input::b},
-                        .make = factory<ThomasLoop, SOLVERBENCH_HAS_CUDA>()});
+    thomas.name = fmt::format("textbook_thomas_{}", name_of(layout));
+    thomas.takes.layout = layout;
+    variants.push_back(thomas);
   }
   return variants;
 }
