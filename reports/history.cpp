@@ -26,7 +26,7 @@ void History::add(const Report& report, const std::string& file) {
   for (const Record& record : report.cases) {
     Point& point = cases_[record.name][runs_.size()] = {record.status()};
     for (const auto& [phase, timing] : record.result.phases) {
-      point.medians.at(static_cast<std::size_t>(phase)) = timing.median_ns();
+      point.medians.at(static_cast<std::size_t>(phase)) = record.result.time_of({phase});
     }
   }
   runs_.push_back({name, file, context});

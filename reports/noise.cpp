@@ -7,13 +7,16 @@
 namespace solverbench {
 namespace {
 
-/// The standard deviation of the ratio of two runs, by kind of phase: the least that is assumed,
-/// and the most that the runs may claim for themselves.
+/// The standard deviation of the ratio of two times, by kind of phase.
 struct Spread {
-  double least, most, least_ns;
+  double least, most;  ///< Between runs: what is assumed, and what the runs may claim.
+  double within_run;   ///< For a ranking, during which the host's state changes less.
+  double least_ns;
 };
-constexpr std::array<Spread, 4> spreads{
-    {{0.010, 0.03, 400}, {0.13, 0.25, 5000}, {0.18, 0.40, 10000}, {0.012, 0.25, 100}}};
+constexpr std::array<Spread, 4> spreads{{{0.010, 0.03, 0.010, 400},
+                                         {0.13, 0.25, 0.05, 5000},
+                                         {0.18, 0.40, 0.05, 10000},
+                                         {0.065, 0.25, 0.012, 100}}};
 
 double quantile(std::vector<double> values, double share) {
   const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
@@ -84,10 +87,7 @@ double Noise::deviation_ns(const Record& record, Phase phase) {
   const Timing& timing = record.result.phases.at(phase);
   const Spread& known = spreads.at(static_cast<std::size_t>(kind_of(record, phase, timing)));
   const auto median = static_cast<double>(record.result.time_of({phase}));
-  // Solvers are ranked within one run, where the host's state changes less than between runs.
-  constexpr double most_within_run = 0.05;
-  const double of_two_runs =
-      std::hypot(std::min(known.least, most_within_run) * median, known.least_ns);
+  const double of_two_runs = std::hypot(known.within_run * median, known.least_ns);
   // A few scattered samples say that the time is uncertain, and not that it equals any other.
   constexpr double most_scatter = 0.1;
   return std::hypot(of_two_runs / std::numbers::sqrt2,

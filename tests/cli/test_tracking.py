@@ -74,9 +74,10 @@ def save_repeats(save, card):
     """The samples of runs of one build. The H100's also have one with a solver slowed by 10%."""
     packed = (ROOT / f"tests/fixtures/{card}-repeats.json.xz").read_bytes()
     runs = json.loads(lzma.decompress(packed))
+    like = case_of(STORED) | {"device": "cpu" if card == "host" else "gpu"}
     for label, times in runs.items():
         cases = [
-            case_of(STORED) | {"name": name, "solver": name.split("/")[1], "phases": phases}
+            like | {"name": name, "solver": name.split("/")[1], "phases": phases}
             for name, phases in times.items()
         ]
         save(label, STORED | {"cases": cases})
@@ -84,7 +85,9 @@ def save_repeats(save, card):
 
 
 @pytest.mark.unsanitized
-@pytest.mark.parametrize(("card", "count", "too_noisy"), [("h100", 10, 0.05), ("h200", 8, 0.25)])
+@pytest.mark.parametrize(
+    ("card", "count", "too_noisy"), [("h100", 10, 0.05), ("h200", 8, 0.25), ("host", 7, 0.6)]
+)
 def test_recorded_runs_of_one_build_raise_no_alarm(bench, save, card, count, too_noisy):
     cases = len(save_repeats(save, card)["run0"])
     for first, second in itertools.permutations(range(count), 2):
@@ -229,6 +232,16 @@ def history(bench, save):
         return json.loads(bench("history", "runs", "--format=json").out)
 
     return of
+
+
+def test_history_counts_the_work_that_a_phase_defers(history):
+    later = altered(0.5)
+    timing = case_of(later)["phases"]["solve"]
+    timing["deferred_ns"] = timing["median_ns"]
+    assert history([STORED] * 3 + [later] * 3)["steps"] == []
+    timing["deferred_ns"] *= 3
+    steps = history([STORED] * 3 + [later] * 3)["steps"]
+    assert [(step["name"], round(step["percent"])) for step in steps] == [(NAME, 100)]
 
 
 @pytest.mark.parametrize(
