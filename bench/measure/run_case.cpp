@@ -61,12 +61,14 @@ Result Workbench::run_as_given(const Description& solver, Device& device,
     // A few signs of b may still be changed.
     if (result.verdict.status != Status::unsupported) stage_.reset();
   }
+  const bool has_passed = result.verdict.status == Status::pass;
+  if (has_passed && !(settings.timed && solver.device == Processor::gpu)) return result;
   checkpoint_(&result);
   try {
-    if (result.verdict.status != Status::pass) {
-      explain(solver, device, result);
-    } else if (settings.timed && solver.device == Processor::gpu) {
+    if (has_passed) {
       result.phases.merge(time_transfers(device, settings));
+    } else {
+      explain(solver, device, result);
     }
   } catch (const std::exception&) {
     stage_.reset();  // The verdict stands without its cause or its transfers.

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstring>
 #include <system_error>
 
 #include "reports/fields.hpp"
@@ -42,7 +43,9 @@ void fields(Is<Settings> auto& settings, auto& field) {
   in_order(field, device, wraps, cache, timeout_s, timed, plugins, petsc, threads);
 }
 
-void fields(Is<RunCase> auto& run, auto& field) { in_order(field, run.id, run.timed); }
+void fields(Is<RunCase> auto& run, auto& field) {
+  in_order(field, run.id, run.timed, run.has_budget);
+}
 void fields(Is<ProbeCase> auto& ask, auto& field) {
   in_order(field, ask.id, ask.probe.caution, ask.probe.second);
 }
@@ -82,9 +85,11 @@ int checked(int result, const char* call) {
 template <class Message>
 void send_message(const Descriptor& socket, const Message& message) {
   // CBOR, since JSON text could carry neither an infinity nor a path that is not UTF-8.
-  std::vector<std::uint8_t> bytes = Json::to_cbor(encode(message));
-  std::size_t size = bytes.size();
-  if (transfer(send, socket, &size, sizeof size)) transfer(send, socket, bytes.data(), size);
+  std::vector<std::uint8_t> bytes(sizeof(std::size_t));
+  Json::to_cbor(encode(message), bytes);
+  const std::size_t size = bytes.size() - sizeof size;
+  std::memcpy(bytes.data(), &size, sizeof size);
+  transfer(send, socket, bytes.data(), bytes.size());
 }
 
 template <class Message>

@@ -17,6 +17,7 @@ struct DescribeMachine {};
 struct RunCase {
   Case id;
   bool timed = true;
+  bool has_budget = false;  ///< The first set-up and the first solve have time limits of their own.
 };
 struct ProbeCase {
   Case id;

@@ -82,7 +82,9 @@ Machine Supervisor::describe_machine() {
 }
 
 Result Supervisor::run(const Case& id, bool timed, const std::optional<TimeBudget>& budget) {
-  return std::get<Finished>(ask(RunCase{id, timed}, settings_.timeout_s, budget)).result;
+  return std::get<Finished>(
+             ask(RunCase{id, timed, budget.has_value()}, settings_.timeout_s, budget))
+      .result;
 }
 
 ProbeResult Supervisor::probe(const Case& id, const Probe& probe, double limit_s) {

@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <chrono>
 #include <cstdio>
 
 #include "bench/measure/machine.hpp"
@@ -41,7 +42,17 @@ class Worker {
   }
 
  private:
-  void send(const Reply& reply) const { send_message(socket_, reply); }
+  void send(const Reply& reply) {
+    send_message(socket_, reply);
+    last_sent_ = std::chrono::steady_clock::now();
+  }
+
+  /// Waking the supervisor after each step would be much of a small case's time. So a time limit is
+  /// not restarted in its first thousandth.
+  void report_step(const StepDone& step) {
+    const std::chrono::duration<double> quiet = std::chrono::steady_clock::now() - last_sent_;
+    if (step.settled || has_budget_ || quiet.count() > settings_.timeout_s / 1000) send(step);
+  }
 
   void load_plugins() {
     plugins_.emplace();
@@ -112,6 +123,7 @@ class Worker {
     const Description& solver = description_of(id, catalog_);
     Device& device = device_of(solver);
     if (!workbench_ || workbench_->problem().key != id.problem) replace_workbench(id.problem);
+    has_budget_ = request.has_budget;
     send(StepDone{.traits = workbench_->problem().traits});
     const ProfilerRange range(case_name(id));
     Settings settings = settings_;
@@ -127,9 +139,9 @@ class Worker {
     workbench_.emplace(
         make_problem(key),
         [this](const Result* settled) {
-          send(StepDone{.settled = settled != nullptr ? std::optional(*settled) : std::nullopt});
+          report_step({.settled = settled != nullptr ? std::optional(*settled) : std::nullopt});
         },
-        [this](Phase phase) { send(StepDone{.begins = phase}); });
+        [this](Phase phase) { report_step({.begins = phase}); });
   }
 
   Catalog catalog_;
@@ -140,6 +152,8 @@ class Worker {
   std::unique_ptr<Device> host_ = make_host_device();
   std::unique_ptr<Device> gpu_;
   std::optional<Workbench> workbench_;
+  bool has_budget_ = false;
+  std::chrono::steady_clock::time_point last_sent_;
 };
 
 }  // namespace
