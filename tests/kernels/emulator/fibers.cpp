@@ -1,8 +1,6 @@
-// Jumping between stacks is what the fortified longjmp forbids.
-#undef _FORTIFY_SOURCE
 #include <ucontext.h>
 
-#include <csetjmp>
+#include <cstdio>
 #include <deque>
 #include <memory>
 #include <vector>
@@ -12,41 +10,59 @@
 namespace solverbench::kernels::emulator {
 namespace {
 
+/// For the compiler's own jumps, which cost far less than the C library's.
+using Place = void* [5];
+
 struct Fiber {
   static constexpr std::size_t stack_bytes = 64 << 10;
   std::unique_ptr<char[]> stack{new char[stack_bytes]};
-  std::jmp_buf resume;
-  bool is_done = false;
-  double offered = 0;
-  /// A barrier's round and its value. To test that here is far cheaper than to resume the fiber.
-  std::pair<const int*, int> sleeps_while;
-
-  bool can_run() const {
-    return !is_done &&
-           (sleeps_while.first == nullptr || *sleeps_while.first != sleeps_while.second);
-  }
+  Place resume{};
+  int number = 0;
+  unsigned thread = 0, block = 0;
 };
 
 std::deque<Fiber> fibers;
-int current = 0;
+std::deque<Fiber*> ready;
+Fiber* current = nullptr;
+Place launcher;
+
+[[noreturn, gnu::noinline]] void run_next() {
+  if (ready.empty()) __builtin_longjmp(launcher, 1);
+  current = ready.front();
+  ready.pop_front();
+  threadIdx.x = current->thread;
+  blockIdx.x = current->block;
+  __builtin_longjmp(current->resume, 1);
+}
+
+/// Returns once the fiber has been made ready again, and its turn has come.
+[[gnu::noinline]] void suspend() {
+  if (__builtin_setjmp(current->resume) == 0) run_next();
+}
 
 struct Barrier {
-  int arrived = 0, round = 0;
-  int so_far = 0, combined = 0;
+  std::vector<Fiber*> waiting;
+  int round = 0, so_far = 0, combined = 0;
 
   /// Returns the `value` of all that met here, combined.
   template <class Combine = decltype(std::ranges::max)>
-  int wait(int count, int value = 0, Combine combine = std::ranges::max) {
-    so_far = arrived == 0 ? value : combine(so_far, value);
-    if (++arrived == count) {
-      *this = {0, round + 1, 0, so_far};
+  int wait(Index count, int value = 0, Combine combine = std::ranges::max) {
+    so_far = waiting.empty() ? value : combine(so_far, value);
+    if (std::ssize(waiting) + 1 < count) {
+      waiting.push_back(current);
+      suspend();
       return combined;
     }
-    fibers[current].sleeps_while = {&round, round};
-    give_way();
-    fibers[current].sleeps_while = {};
-    return combined;
+    ready.insert(ready.end(), waiting.begin(), waiting.end());
+    waiting.clear();
+    ++round;
+    return combined = so_far;
   }
+};
+
+struct Warp : Barrier {
+  /// By the round's parity, since a lane may offer its next value while others still read.
+  double offered[2][warp_size]{};
 };
 
 struct alignas(16) SharedWord {
@@ -55,59 +71,66 @@ struct alignas(16) SharedWord {
 
 /// The blocks that run together.
 struct Gang {
+  Index first_block = 0;
+  int unfinished = 0;
   std::vector<std::vector<SharedWord>> shared;
-  std::vector<Barrier> blocks, warps;
+  std::vector<Barrier> blocks;
+  std::vector<Warp> warps;
   Barrier cluster;
 };
 
-std::jmp_buf scheduler;
 const std::function<void()>* running = nullptr;
 Gang gang;
+
+Index own_block() { return blockIdx.x - gang.first_block; }
+Warp& own_warp() { return gang.warps[current->number / warp_size]; }
 
 /// Starting a context is a system call and a jump is not, so a fiber is started once and reused.
 void serve() {
   while (true) {
-    give_way();
+    suspend();
     (*running)();
-    fibers[current].is_done = true;
+    --gang.unfinished;
   }
 }
 
-void add_fiber() {
-  current = static_cast<int>(fibers.size());
+[[gnu::noinline]] void add_fiber() {
+  current = &fibers.emplace_back();
+  current->number = static_cast<int>(fibers.size()) - 1;
   ucontext_t context;
   getcontext(&context);
-  context.uc_stack = {fibers.emplace_back().stack.get(), 0, Fiber::stack_bytes};
+  context.uc_stack = {current->stack.get(), 0, Fiber::stack_bytes};
   makecontext(&context, serve, 0);
-  if (_setjmp(scheduler) == 0) setcontext(&context);
+  if (__builtin_setjmp(launcher) == 0) setcontext(&context);
 }
 
-[[gnu::noinline]] void resume_current() {
-  if (_setjmp(scheduler) == 0) _longjmp(fibers[current].resume, 1);
+[[gnu::noinline]] void run_while_any_is_ready() {
+  if (__builtin_setjmp(launcher) == 0) run_next();
 }
 
 void run_gang(const Grid& grid, Index first_block, int blocks) {
   const int threads = blocks * grid.threads;
   while (static_cast<int>(fibers.size()) < threads) add_fiber();
   gang = {
+      first_block,
+      threads,
       {static_cast<std::size_t>(blocks), std::vector<SharedWord>(divide_up(grid.shared_bytes, 16))},
       std::vector<Barrier>(blocks),
-      std::vector<Barrier>(threads / warp_size),
+      std::vector<Warp>(threads / warp_size),
       {}};
-  for (int k = 0; k < threads; ++k) fibers[k].is_done = false;
   // Each gang goes the other way round, so that a missing barrier shows in one or the other.
   static bool backwards = false;
   backwards = !backwards;
-  for (int left = threads; left > 0;) {
-    for (int k = 0; k < threads; ++k) {
-      current = backwards ? threads - 1 - k : k;
-      if (!fibers[current].can_run()) continue;
-      threadIdx.x = current % grid.threads;
-      blockIdx.x = first_block + current / grid.threads;
-      resume_current();
-      left -= fibers[current].is_done ? 1 : 0;
-    }
+  for (int k = 0; k < threads; ++k) {
+    Fiber& fiber = fibers[backwards ? threads - 1 - k : k];
+    fiber.thread = fiber.number % grid.threads;
+    fiber.block = first_block + fiber.number / grid.threads;
+    ready.push_back(&fiber);
   }
+  run_while_any_is_ready();
+  if (gang.unfinished == 0) return;
+  std::fputs("Some threads wait at a barrier that others never reach.\n", stderr);
+  std::abort();
 }
 
 }  // namespace
@@ -126,29 +149,28 @@ void run(const Grid& grid, const std::function<void()>& kernel) {
 }
 
 void give_way() {
-  if (_setjmp(fibers[current].resume) == 0) _longjmp(scheduler, 1);
+  ready.push_back(current);
+  suspend();
 }
 
-void wait_for_block() { gang.blocks[current / blockDim.x].wait(blockDim.x); }
+void wait_for_block() { gang.blocks[own_block()].wait(blockDim.x); }
 int count_in_block(bool holds) {
-  return gang.blocks[current / blockDim.x].wait(blockDim.x, holds ? 1 : 0, std::plus{});
+  return gang.blocks[own_block()].wait(blockDim.x, holds ? 1 : 0, std::plus{});
 }
-void wait_for_warp() { gang.warps[current / warp_size].wait(warp_size); }
-void wait_for_cluster() { gang.cluster.wait(gang.blocks.size() * blockDim.x); }
+void wait_for_warp() { own_warp().wait(warp_size); }
+void wait_for_cluster() { gang.cluster.wait(std::ssize(gang.blocks) * blockDim.x); }
 
 void* shared_memory_of(int block_in_cluster) {
-  return gang.shared.at(block_in_cluster < 0 ? current / blockDim.x : block_in_cluster).data();
+  return gang.shared.at(block_in_cluster < 0 ? own_block() : block_in_cluster).data();
 }
 
 double shuffle(double value, unsigned lane) {
-  fibers[current].offered = value;
+  double* const offered = own_warp().offered[own_warp().round % 2];
+  offered[current->number % warp_size] = value;
   wait_for_warp();
-  const int first = current - current % warp_size;
-  const double found = lane < warp_size ? fibers[first + lane].offered : value;
-  wait_for_warp();
-  return found;
+  return lane < warp_size ? offered[lane] : value;
 }
 
-int largest(int value) { return gang.warps[current / warp_size].wait(warp_size, value); }
+int largest(int value) { return own_warp().wait(warp_size, value); }
 
 }  // namespace solverbench::kernels::emulator
