@@ -25,6 +25,16 @@ os.environ |= {
 }
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The slow tests start first, so that no core idles at the end. Those of a costly fixture go
+    to one worker, so that it is made once."""
+    items.sort(key=lambda item: item.get_closest_marker("unsanitized") is None)
+    for item in items:
+        for fixture in {"mistakes", "whole_page"}.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.xdist_group(fixture))
+
+
 def plugin(name):
     return f"--plugin={BIN.parent}/plugins/lib{name}.so"
 

@@ -6,7 +6,7 @@ import re
 import subprocess
 
 import pytest
-from conftest import BIN, ROOT, plugin
+from conftest import BIN, ROOT, Program, plugin
 
 USES = {
     "one_solve": lambda t, count: t["analyze"] + t["factor"] + t["solve"],
@@ -15,11 +15,16 @@ USES = {
 }
 
 
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    bench = Program("bench", tmp_path_factory.mktemp("report"))
+    return bench.run("--filter=general/eigen_sparse_lu/f64", "--n=9").report
+
+
 @pytest.fixture
-def show(bench):
+def show(bench, report):
     """Shows a report of one problem for each table. A table maps solvers to their fields, and those
     that are named for a phase are its time in nanoseconds."""
-    report = bench.run("--filter=general/eigen_sparse_lu/f64", "--n=9").report
 
     def case(number, solver, fields):
         times = {key: value for key, value in fields.items() if type(value) is int}
