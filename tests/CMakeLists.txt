@@ -58,20 +58,18 @@ if(NOT SOLVERBENCH_SANITIZE)
   add_subdirectory(kernels)
 endif()
 
-# Without libFuzzer they are still compiled, so that they cannot rot.
+# Without libFuzzer they are still compiled and linked, so that they cannot rot.
 foreach(name inputs reports)
   if(SOLVERBENCH_SANITIZE MATCHES fuzzer)
     add_executable(fuzz-${name} fuzz/${name}.cpp)
     target_link_options(fuzz-${name} PRIVATE -fsanitize=fuzzer)
   else()
-    add_library(fuzz-${name} OBJECT fuzz/${name}.cpp)
+    add_library(fuzz-${name} MODULE fuzz/${name}.cpp)
     target_compile_options(fuzz-${name} PRIVATE -O0)
+    target_link_options(fuzz-${name} PRIVATE LINKER:--no-undefined)
   endif()
 endforeach()
-target_sources(fuzz-inputs PRIVATE
-  ../bench/plan/filter.cpp ../bench/plan/launcher.cpp ../bench/plan/lists.cpp
-  ../bench/plan/shard.cpp ../bench/run/expected_faults.cpp)
-target_link_libraries(fuzz-inputs PRIVATE solverbench_generators solverbench_reports PkgConfig::PCRE2)
+target_link_libraries(fuzz-inputs PRIVATE solverbench_bench)
 target_link_libraries(fuzz-reports PRIVATE solverbench_reports)
 
 add_subdirectory(../examples/calls calls)

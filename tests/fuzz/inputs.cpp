@@ -31,6 +31,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   may_refuse([&] { const ExpectedFaults expected(path, {}); });
   may_refuse([&] { Filter(std::string(text)).matches("gtsv/lapack_gtsv/f64/dominant/n:8"); });
   may_refuse([&] { parse_sizes("--n", text); });
+  may_refuse([&] { parse_grid("--grid", text); });
+  may_refuse([&] { parse_halo("--halo", text); });
+  may_refuse([&] { parse_axes("--periodic", text); });
+  may_refuse([&] { parse_bands("--bands", text); });
   may_refuse([&] { parse_types("--type", text); });
   may_refuse([&] { parse_percent("--threshold", text); });
   may_refuse([&] { parse_shard("--shard", text); });
