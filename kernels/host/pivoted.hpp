@@ -102,11 +102,11 @@ class PivotedLu {
       steps_[place].exchange = static_cast<int>(best);
       if (best > 0) std::swap_ranges(pivot, pivot + width, pivot + best * width);
       if (!(magnitude(pivot[0]) > half_the_digits<Real>)) settle(place);
-      pivot[0] = reciprocal(pivot[0]);
-      if (!is_finite(pivot[0])) finding_ = SOLVERBENCH_ZERO_PIVOT;
+      const T inverse = reciprocal(pivot[0]);
+      if (!is_finite(inverse)) finding_ = SOLVERBENCH_ZERO_PIVOT;
       for (Index j = 1; j <= below; ++j) {
         T* const row = pivot + j * width;
-        const T factor = l_[place * lower + j - 1] = row[0] * pivot[0];
+        const T factor = l_[place * lower + j - 1] = row[0] * inverse;
         for (Index k = 1; k < Index{width}; ++k) row[k - 1] = row[k] - factor * pivot[k];
         row[width - 1] = T{};
       }
@@ -142,7 +142,8 @@ class PivotedLu {
       Row sum = y[place];
       for (Index k = std::min(band_.width(), n - place) - 1; k > 0; --k)
         subtract(sum, u[k], y[place + k]);
-      for (T& value : sum) value *= u[0];
+      // Exchanges can carry one row through the whole matrix, and it would add up a biased error.
+      for (T& value : sum) value = quotient(value, u[0]);
       y[place] = sum;
     }
   }
@@ -151,7 +152,7 @@ class PivotedLu {
   PlainBand band_;
   std::optional<Index> start_;  // Of the matrix whose factors it holds.
   Scratch<T> factors_, sides_;
-  T *u_ = nullptr, *l_ = nullptr;  // U has the reciprocals of the pivots.
+  T *u_ = nullptr, *l_ = nullptr;
   std::vector<Step> steps_;
   std::vector<std::pair<Index, Real>> cancelled_;  // The places of such pivots, and their weights.
   int finding_ = SOLVERBENCH_SOUND;

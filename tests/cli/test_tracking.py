@@ -86,7 +86,7 @@ def save_repeats(save, card):
 
 @pytest.mark.unsanitized
 @pytest.mark.parametrize(
-    ("card", "count", "too_noisy"), [("h100", 10, 0.05), ("h200", 8, 0.25), ("host", 7, 0.6)]
+    ("card", "count", "too_noisy"), [("h100", 10, 0.05), ("h200", 8, 0.25), ("host", 7, 0.45)]
 )
 def test_recorded_runs_of_one_build_raise_no_alarm(bench, save, card, count, too_noisy):
     cases = len(save_repeats(save, card)["run0"])
