@@ -64,6 +64,8 @@ class March {
       rows_.place(panel, M::seam, given, number == 0, left);
       panel.condense();
       if (step < panels_) pass_on(panel, passed);
+      if (M::stable && step < panels_ - 1 && (step + 1) % (promotion_period / Count) == 0)
+        promote(passed);
       if (M::stable) is_left |= panel.has_small_pivot() && step >= panels_ - 2 && step < panels_;
       if (step < panels_ - 1) continue;
       if (step == panels_ - 1 && system() < rows_.bundles()) {
@@ -159,6 +161,15 @@ class March {
       const int row = Step::rows - M::width + i;
       passed[field] = j < M::seam ? panel.get(row, Step::unknowns - M::seam + j) : panel.side[row];
     });
+  }
+
+  __device__ __forceinline__ static void promote(T (&passed)[fields]) {
+    Promotion<T> rows[M::width];
+    for_each_field([&](int i, int j, int field) {
+      if (j < M::seam) rows[i].add(passed[field]);
+    });
+    for_each_field(
+        [&](int i, int, int field) { passed[field] = passed[field] * rows[i].factor(); });
   }
 
   /// `seam` comes from the panel after this one, and is left for the one before. It stores only the

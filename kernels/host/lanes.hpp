@@ -71,23 +71,6 @@ Complex<Real> reciprocal(Complex<Real> value) {
   return {re * factor, -im * factor};
 }
 
-/// Unlike a product with the reciprocal, it does not err in the same direction for equal divisors.
-template <std::floating_point Real>
-Real quotient(Real value, Real divisor) {
-  return value / divisor;
-}
-/// Smith's method (1962).
-template <class Real>
-Complex<Real> quotient(Complex<Real> value, Complex<Real> divisor) {
-  if (std::abs(divisor.re) < std::abs(divisor.im)) {
-    value = {value.im, -value.re};
-    divisor = {divisor.im, -divisor.re};
-  }
-  const Real slope = divisor.im / divisor.re;
-  const Real size = divisor.re + divisor.im * slope;
-  return {(value.re + value.im * slope) / size, (value.im - value.re * slope) / size};
-}
-
 /// 0 for a row that needed no pivoting, and else 1, so that a vector can add them up. `loss` is
 /// what elimination subtracted from the row. A pivot that has cancelled counts too.
 template <class T>

@@ -2,6 +2,8 @@
 // copy of the matrix, and gives a singular system none of its solutions.
 #pragma once
 
+#include <bit>
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -63,8 +65,9 @@ class PivotedLu {
   static constexpr std::integral_constant<Index, value> constant{};
 
   struct Step {
-    Real scale;    ///< Of the row that was given at this place.
-    int exchange;  ///< How far below the pivot's row was.
+    Real scale;             ///< Of the row that was given at this place.
+    int exchange;           ///< How far below the pivot's row was.
+    std::uint32_t doubled;  ///< A bit for each row from this place on that was promoted before it.
   };
 
   /// A row begins at its first column that is still to be eliminated.
@@ -96,21 +99,34 @@ class PivotedLu {
     for (Index place = 0; place < band_.n && finding_ != SOLVERBENCH_ZERO_PIVOT; ++place) {
       T* const pivot = u_ + place * width;
       const Index below = std::min<Index>(lower, band_.n - 1 - place);
+      steps_[place].doubled = place % promotion_period == 0 ? promote(pivot, below, width) : 0;
       Index best = 0;
       for (Index j = 1; j <= below; ++j)
         best = magnitude(pivot[j * width]) > magnitude(pivot[best * width]) ? j : best;
       steps_[place].exchange = static_cast<int>(best);
       if (best > 0) std::swap_ranges(pivot, pivot + width, pivot + best * width);
       if (!(magnitude(pivot[0]) > half_the_digits<Real>)) settle(place);
-      const T inverse = reciprocal(pivot[0]);
-      if (!is_finite(inverse)) finding_ = SOLVERBENCH_ZERO_PIVOT;
+      pivot[0] = reciprocal(pivot[0]);
+      if (!is_finite(pivot[0])) finding_ = SOLVERBENCH_ZERO_PIVOT;
       for (Index j = 1; j <= below; ++j) {
         T* const row = pivot + j * width;
-        const T factor = l_[place * lower + j - 1] = row[0] * inverse;
+        const T factor = l_[place * lower + j - 1] = row[0] * pivot[0];
         for (Index k = 1; k < Index{width}; ++k) row[k - 1] = row[k] - factor * pivot[k];
         row[width - 1] = T{};
       }
     }
+  }
+
+  static std::uint32_t promote(T* row, Index count, Index width) {
+    std::uint32_t doubled = 0;
+    for (Index j = 0; j < count; ++j, row += width) {
+      Promotion<T> promotion;
+      for (Index k = 0; k < width; ++k) promotion.add(row[k]);
+      if (promotion.factor() == 1) continue;
+      doubled |= 1U << j;
+      for (Index k = 0; k < width; ++k) row[k] += row[k];
+    }
+    return doubled;
   }
 
   void settle(Index place) {
@@ -132,6 +148,9 @@ class PivotedLu {
     };
     const Index n = band_.n;
     for (Index place = 0; place < n; ++place) {
+      for (auto rows = steps_[place].doubled; rows != 0; rows &= rows - 1) {
+        for (T& value : y[place + std::countr_zero(rows)]) value += value;
+      }
       const Row pivot = std::exchange(y[place + steps_[place].exchange], y[place]);
       y[place] = pivot;
       for (Index j = 1; j <= band_.lower && place + j < n; ++j)
@@ -142,8 +161,7 @@ class PivotedLu {
       Row sum = y[place];
       for (Index k = std::min(band_.width(), n - place) - 1; k > 0; --k)
         subtract(sum, u[k], y[place + k]);
-      // Exchanges can carry one row through the whole matrix, and it would add up a biased error.
-      for (T& value : sum) value = quotient(value, u[0]);
+      for (T& value : sum) value *= u[0];
       y[place] = sum;
     }
   }
@@ -152,7 +170,7 @@ class PivotedLu {
   PlainBand band_;
   std::optional<Index> start_;  // Of the matrix whose factors it holds.
   Scratch<T> factors_, sides_;
-  T *u_ = nullptr, *l_ = nullptr;
+  T *u_ = nullptr, *l_ = nullptr;  // U has the reciprocals of the pivots.
   std::vector<Step> steps_;
   std::vector<std::pair<Index, Real>> cancelled_;  // The places of such pivots, and their weights.
   int finding_ = SOLVERBENCH_SOUND;

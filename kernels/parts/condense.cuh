@@ -12,6 +12,7 @@ template <class T>
 class StagedRows {
  public:
   static constexpr int chunk = warp_size, pitch = chunk + 1;
+  static_assert(chunk == promotion_period);
   __host__ __device__ static int size(int seam) { return (seam + 3) * pitch; }
 
   __device__ StagedRows(const solverbench_systems& in, Index system, T* memory)
@@ -87,6 +88,7 @@ __global__ void __launch_bounds__(Front<T>::most_threads)
   T* kept = level.kept + (part.system * level.rows + part.first) * level.kept_width();
   for (Index done = 0; done < part.steps; done += chunk) {
     staged.load(part.first + level.seam + done);
+    if (done > 0) front.promote();
     const auto count = static_cast<int>(min(Index{chunk}, part.steps - done));
 #pragma unroll 1
     for (int i = 0; i < count; ++i, kept += level.kept_width()) {

@@ -73,6 +73,21 @@ class Front {
     if (place_ >= 0) place_ = place_ == 0 ? window_ : place_ - 1;
   }
 
+  /// Here a thread takes a row, so a barrier must come before it. The next step has the one after.
+  __device__ __forceinline__ void promote() const {
+    if (column_ >= seam_) return;
+    T* const row = ring_ + column_;
+    const int spent = leading_ == 0 ? window_ : leading_ - 1;
+    Promotion<T> promotion;
+#pragma unroll 4
+    for (int k = 0; k <= window_; ++k) promotion.add(k == spent ? T{} : row[k * pitch_]);
+#pragma unroll 4
+    for (int k = -seam_; k < 0; ++k) promotion.bound(row[k * pitch_]);
+    const RealOf<T> factor = promotion.factor();
+#pragma unroll 4
+    for (int k = -seam_ - 1; k <= window_; ++k) row[k * pitch_] = row[k * pitch_] * factor;
+  }
+
   /// After the last step. A row of a node is b, the left seam and the right one.
   __device__ __forceinline__ void hand_on(T* node) const {
     if (!has_column_ || place_ >= seam_) return;

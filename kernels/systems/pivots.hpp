@@ -24,6 +24,35 @@ inline constexpr Real unit_roundoff = sizeof(Real) == 4 ? 0x1p-24 : 0x1p-53;
 template <class Real>
 inline constexpr Real half_the_digits = sizeof(Real) == 4 ? 0x1p-12 : 0x1p-26;
 
+/// Exchanges can carry one row through a whole matrix, as they do for convection and for waves, and
+/// it would gather a rounding error at each step. So after that many steps the rows in hand are
+/// doubled, and such a row soon wins a pivot.
+inline constexpr int promotion_period = 32;
+
+/// Is shown the entries of a row in hand, and gives the factor for that row.
+template <class T>
+class Promotion {
+ public:
+  using Real = RealOf<T>;
+
+  /// An entry that this elimination leaves to another.
+  PORTABLE void bound(T entry) { largest_ = std::fmax(largest_, magnitude(entry)); }
+  PORTABLE void add(T entry) {
+    bound(entry);
+    sum_ = sum_ + entry;
+  }
+
+  /// Rows arrive with entries below 2. Where they add up to zero, the sum is the last pivot that
+  /// shows a singular matrix, and doubling would hide it under its own rounding errors.
+  PORTABLE Real factor() const {
+    return largest_ < 2 && magnitude(sum_) > half_the_digits<Real> ? 2 : 1;
+  }
+
+ private:
+  Real largest_ = 0;
+  T sum_{};
+};
+
 /// For a pivot of that size in a row that is scaled to about 1. `recent` is its size a step before.
 template <class Real>
 PORTABLE bool has_cancelled(Real size, Real recent) {

@@ -152,6 +152,7 @@ class Chunks {
       for (int left = steps_in(chunk) - (is_last ? 1 : 0); left > 0; --left, ++slot)
         elimination.step(slot[1], *slot);
       if (is_last) break;
+      if (W::stable && ((chunk + 1) << log_rows_) % promotion_period == 0) elimination.promote();
       __syncthreads();
       keep<false>(chunk);
     }

@@ -114,6 +114,15 @@ class Elimination {
     if (W::checked) is_bounded_ &= magnitude(factor) * pivot_row_size <= most_growth * diagonal_;
   }
 
+  __device__ __forceinline__ void promote() {
+    Promotion<T> promotion;
+#pragma unroll
+    for (int j = 1; j < length; ++j) promotion.add(row_[j]);
+    const Real factor = promotion.factor();
+#pragma unroll
+    for (T& value : row_) value = value * factor;
+  }
+
   /// Before the last step, when one lane holds the system's last equation and the others hold
   /// zeros. Returns what became of the pivots that this lane has seen. `weight` is for
   /// `settle_last_pivot`.

@@ -34,17 +34,18 @@ def test_long_systems_are_right_whether_or_not_their_ties_fade(bench, shape):
 
 @pytest.mark.parametrize("dtype", ["f", "d", "F", "D"])
 @pytest.mark.parametrize("lower", [1, 3])
-def test_a_row_that_exchanges_carry_to_the_end_gathers_no_bias(bench, dtype, lower):
+@pytest.mark.parametrize("row", [(-31, 2, 29), (-5.2, 0.4, 4.8), (1, -0.3, 1)])
+def test_no_row_is_carried_through_a_matrix_of_convection_or_waves(bench, dtype, lower, row):
     np = pytest.importorskip("numpy")
-    arrays = np.zeros((lower + 3, 1, 9000), dtype)
-    # Convection by central differences, at a cell Péclet number of 60.
+    arrays = np.zeros((lower + 3, 1, 30000), dtype)
     dl, d, du, b = arrays[-4:, 0]
-    dl[1:], d[:], du[:-1], b[:] = -31, 2, 29, np.random.default_rng(1).uniform(-1, 1, 9000)
+    dl[1:], d[:], du[:-1] = row
+    b[:] = np.random.default_rng(1).uniform(-1, 1, len(b))
     np.save(bench.folder / "a.npy", arrays * (1j if dtype == "D" else 1))
     flags = ("--diagonals=a.npy", "--layout=strided", f"--bands={lower},1")
     (case,) = bench.run("--suite=validate", "--filter=gbsv/cpu_gbsv_strided", *flags).cases
     assert case["status"] == "pass"
-    assert case["residual_ratio"] < 30
+    assert case["residual_ratio"] < 20
 
 
 def test_the_report_names_the_blas_and_lapack_in_use(machine):

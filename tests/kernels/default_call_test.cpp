@@ -1,5 +1,7 @@
 // The call with no options is right without dominance.
 #include <algorithm>
+#include <array>
+#include <complex>
 
 #include "tests/kernels/systems.hpp"
 
@@ -106,6 +108,42 @@ TEST_F(DefaultCall, PivotsAtOnceInALargeBatchWhereEveryRowNeedsIt) {
     EXPECT_LT(
         largest_difference(solved(diagonals.solver(layout, {width, width}), b), Vector(size, 1)),
         1e-12);
+  }
+}
+
+/// Equal rows with these three entries, in a band of that width. The values of b are real.
+template <class T>
+void expect_small_residual(const std::array<double, 3>& row, const Band& band, int64_t n,
+                           int64_t count) {
+  SCOPED_TRACE(testing::Message() << "diagonal " << row[1] << ", n " << n);
+  std::vector diagonals(band.lower + band.upper + 1, std::vector<T>(n * count));
+  for (int k = 0; k < 3; ++k) std::ranges::fill(diagonals[band.lower - 1 + k], row.at(k));
+  std::mt19937 random(1);
+  std::vector<T> b(n * count);
+  std::ranges::generate(b, [&] { return std::uniform_real_distribution(-1., 1.)(random); });
+  const DeviceDiagonals given(diagonals);
+  const std::vector<T> x = solved(given.solver(Layout::strided(n, count), band), b);
+  long double worst = 0;
+  for (int64_t first = 0; first < n * count; first += n) {
+    long double residual = 0, size = 0;
+    for (int64_t i = 0; i < n; ++i) {
+      long double rest = std::real(b[first + i]);
+      for (int k = i == 0 ? 1 : 0; k < (i + 1 == n ? 2 : 3); ++k)
+        rest -= static_cast<long double>(row.at(k)) * std::real(x[first + i + k - 1]);
+      ASSERT_TRUE(std::isfinite(rest));
+      residual = std::max(residual, std::abs(rest));
+      size = std::max<long double>(size, std::abs(x[first + i]));
+    }
+    worst = std::max(worst, residual / size);
+  }
+  EXPECT_LT(worst / (std::abs(row[0]) + std::abs(row[1]) + std::abs(row[2])), 20 * 0x1p-53);
+}
+
+TEST_F(DefaultCall, CarriesNoRowThroughALongMatrixOfConvectionOrWaves) {
+  for (const auto& row : {std::array{-13., 2., 11.}, std::array{1., -0.3, 1.}}) {
+    expect_small_residual<double>(row, {3, 1}, 450, 40);                  // A team for each.
+    expect_small_residual<double>(row, {3, 1}, large, 2);                 // In parts.
+    expect_small_residual<std::complex<double>>(row, {2, 2}, 400, 1024);  // A thread for each.
   }
 }
 

@@ -174,6 +174,13 @@ def test_a_pressure_equation_needs_no_pinning_but_a_consistent_b(array, dtype, p
         sb.solve_tridiagonal(-1, array(middle), -1, array(b), periodic=periodic)
 
 
+def test_pivoting_finds_that_convection_between_walls_has_no_solution(array):
+    dl, du = np.full(4999, -1.006), np.full(4999, -0.994)
+    d = -(np.r_[0, dl] + np.r_[du, 0])
+    with pytest.raises(sb.SingularMatrixError):
+        sb.solve_tridiagonal(array(dl), array(d), array(du), 1, pivot=True)
+
+
 @pytest.mark.parametrize(("lower", "upper"), [(1, 1), (2, 0), (0, 1), (3, 5), (0, 0)])
 @pytest.mark.parametrize("shape", [(7,), (7, 3), (7, 7), (2, 1)])
 def test_the_call_of_scipy(array, lower, upper, shape):
