@@ -134,16 +134,16 @@ class CudaDevice final : public Device {
   }
 
   void finish() override {
+    *released() = 1;
     check(cudaGetLastError(), "a kernel launch failed");
     check(cudaDeviceSynchronize(), "a kernel failed");
   }
 
   Nanoseconds time(const Work& work, Clock clock, Cache cache) override {
     // The stream waits until the whole sample is queued, so that it holds no time spent launching.
-    auto* released = static_cast<volatile int*>(static_cast<void*>(released_));
-    *released = clock == Clock::wall ? 1 : 0;
+    *released() = clock == Clock::wall ? 1 : 0;
     const Index evicted = cache == Cache::cold ? evictor_bytes_ : 0;
-    check(launch::read_and_wait(evictor_.get(), evicted, flag(), released, stream_),
+    check(launch::read_and_wait(evictor_.get(), evicted, flag(), released(), stream_),
           "preparing the cache");
     if (clock == Clock::wall) {
       finish();
@@ -155,7 +155,6 @@ class CudaDevice final : public Device {
     check(cudaEventRecord(start_, stream_), "cudaEventRecord");
     work();
     check(cudaEventRecord(stop_, stream_), "cudaEventRecord");
-    *released = 1;
     finish();
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, start_, stop_), "cudaEventElapsedTime");
@@ -171,14 +170,16 @@ class CudaDevice final : public Device {
   }
 
   void delay() override {
-    constexpr Index cycles = 600'000;  // 300 µs at 2 GHz.
-    check(launch::count_cycles(cycles, stream_), "delaying the stream");
+    *released() = 0;
+    check(launch::hold(released(), stream_), "delaying the stream");
   }
 
   void* stream() override { return stream_; }
 
  private:
   int* flag() const { return reinterpret_cast<int*>(flag_.get()); }
+  /// The stream can wait for it, and `finish` sets it.
+  volatile int* released() const { return static_cast<int*>(static_cast<void*>(released_)); }
 
   Owned<cudaStream_t, cudaStreamDestroy> stream_;
   Owned<cudaEvent_t, cudaEventDestroy> start_, stop_;

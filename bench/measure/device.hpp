@@ -45,7 +45,7 @@ class Device {
   virtual Nanoseconds time(const Work& work, Clock clock, Cache cache) = 0;
   /// The clock of a GPU as it runs just now.
   virtual std::optional<double> measure_clock_mhz() { return std::nullopt; }
-  /// Keeps later calls waiting for longer than the host takes to queue a solve.
+  /// Keeps later calls waiting until a little after the host has queued them all.
   virtual void delay() {}
   virtual void* stream() { return nullptr; }
 };

@@ -151,10 +151,21 @@ __global__ void read_and_wait_kernel(const uint4* zeros, std::int64_t count, int
   for (int turn = 0; turn < most_turns && *released == 0; ++turn) __nanosleep(500);
 }
 
-__global__ void count_kernel(std::int64_t cycles) {
+template <class IsDone>
+__device__ void count_until(std::int64_t cycles, IsDone is_done) {
   const long long start = clock64();
-  for (std::int64_t turn = 0; turn < cycles && clock64() - start < cycles; ++turn) {
+  for (std::int64_t turn = 0; turn < cycles && clock64() - start < cycles && !is_done(); ++turn) {
   }
+}
+
+__global__ void count_kernel(std::int64_t cycles) {
+  count_until(cycles, [] { return false; });
+}
+
+__global__ void hold_kernel(const volatile int* released) {
+  constexpr std::int64_t a_microsecond = 2000;  // At 2 GHz.
+  count_until(250 * a_microsecond, [&] { return *released != 0; });
+  count_until(50 * a_microsecond, [] { return false; });
 }
 
 }  // namespace
@@ -205,6 +216,11 @@ cudaError_t read_and_wait(const void* zeros, std::int64_t bytes, int* unused,
   const std::int64_t count = bytes / std::int64_t{sizeof(uint4)};
   read_and_wait_kernel<<<blocks_for(count), threads, 0, stream>>>(static_cast<const uint4*>(zeros),
                                                                   count, unused, released);
+  return cudaGetLastError();
+}
+
+cudaError_t hold(const volatile int* released, cudaStream_t stream) {
+  hold_kernel<<<1, 1, 0, stream>>>(released);
   return cudaGetLastError();
 }
 

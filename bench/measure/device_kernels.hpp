@@ -42,6 +42,10 @@ cudaError_t copy_box(void* to, const void* from, const Box& box, cudaStream_t st
 cudaError_t read_and_wait(const void* zeros, std::int64_t bytes, int* unused,
                           const volatile int* released, cudaStream_t stream);
 
+/// Holds the stream for 300 µs, or until 50 µs after the host sets `*released`. Work that was
+/// queued on another stream has begun by then.
+cudaError_t hold(const volatile int* released, cudaStream_t stream);
+
 /// Runs for that many cycles of the multiprocessors' clock, without touching memory.
 cudaError_t count_cycles(std::int64_t cycles, cudaStream_t stream);
 

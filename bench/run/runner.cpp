@@ -1,5 +1,6 @@
 #include "bench/run/runner.hpp"
 
+#include <atomic>
 #include <future>
 #include <mutex>
 #include <unordered_map>
@@ -138,22 +139,32 @@ void Runner::run_cases(ReportWriter& writer) {
       progress.finished(record);
     }
   };
-  // A timed case needs the machine to itself, and a plug-in's races show best on all its cores.
-  const Machine& machine = report_.context.machine;
   const auto cases_on_cpu = std::ranges::count(report_.cases, Processor::cpu, &Record::device);
-  if (options_.selection.suite != Suite::validate || !options_.settings.plugins.empty() ||
-      machine.threads < 4 || cases_on_cpu == 0 || cases_on_cpu == std::ssize(plan_))
+  if (!shares_machine() || cases_on_cpu == 0 || cases_on_cpu == std::ssize(plan_))
     return run_on(supervisor_, std::nullopt);
   // More workers on the GPU would only wait for each other's time slices.
-  Settings halved = options_.settings;
-  halved.threads = machine.threads / 2;
-  const auto start = [&](Processor device) {
-    return std::async(std::launch::async, [&, device] {
-      Supervisor own(halved);
-      run_on(own, device);
+  side_by_side(2, [&](Supervisor& own, int lane) {
+    run_on(own, lane == 0 ? Processor::gpu : Processor::cpu);
+  });
+}
+
+/// A timed case needs the machine to itself, and a plug-in's races show best on all its cores.
+bool Runner::shares_machine() const {
+  return options_.selection.suite == Suite::validate && options_.settings.plugins.empty() &&
+         report_.context.machine.threads >= 4;
+}
+
+void Runner::side_by_side(int lanes, const std::function<void(Supervisor&, int)>& body) const {
+  Settings share = options_.settings;
+  share.threads = report_.context.machine.threads / lanes;
+  std::vector<std::future<void>> running(lanes);
+  for (int lane = 0; lane < lanes; ++lane) {
+    running[lane] = std::async(std::launch::async, [&, lane] {
+      Supervisor own(share);
+      body(own, lane);
     });
-  };
-  for (auto& lane : std::array{start(Processor::gpu), start(Processor::cpu)}) lane.get();
+  }
+  for (auto& lane : running) lane.get();
 }
 
 void Runner::run_quietly() {
@@ -217,22 +228,21 @@ void Runner::investigate() {
   for (const auto& [solver, cases] : solvers) {
     find_boundary(cases, [&](const Case& id) { return run(supervisor_, id, false); });
   }
-  for (const auto& [solver, cases] : solvers) {
-    const Case* passed = nullptr;
-    bool is_steady = true;  // Otherwise a probe could fail by chance.
-    for (const auto& [id, record] : cases) {
-      if (record->status() == Status::pass && (passed == nullptr || passed->problem.shape.n < 16))
-        passed = id;
-      is_steady = is_steady && record->result.intermittent != true;
-    }
-    if (passed == nullptr || !is_steady) continue;
-    const std::vector<Caution> cautions =
-        find_cautions(*solver, *passed, supervisor_,
-                      [&](const Case& id) { return solve(supervisor_, id, false).verdict.status; });
-    for (const auto& [id, record] : cases) {
-      if (record->status() == Status::pass) record->result.cautions = cautions;
-    }
-  }
+  const auto probe = [&](Supervisor& supervisor, const auto& entry, Company company) {
+    add_cautions(*entry.first, entry.second, company, supervisor,
+                 [&](const Case& id) { return solve(supervisor, id, false).verdict.status; });
+  };
+  // Most of the time goes into starting the worker that replaces one with a weakness.
+  const std::vector entries(solvers.begin(), solvers.end());
+  std::atomic<std::size_t> next = 0;
+  const auto take_turns = [&](Supervisor& supervisor, int /*lane*/) {
+    for (std::size_t k = next++; k < entries.size(); k = next++)
+      probe(supervisor, entries[k], Company::any);
+  };
+  constexpr int lanes = 4;
+  shares_machine() && std::ssize(entries) > lanes ? side_by_side(lanes, take_turns)
+                                                  : take_turns(supervisor_, 0);
+  for (const auto& entry : entries) probe(supervisor_, entry, Company::none);
 }
 
 void Runner::remeasure_suspects(const Report& base) {
