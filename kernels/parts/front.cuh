@@ -25,6 +25,7 @@ class Front {
         pitch_(pitch(level)),
         column_(threadIdx.x),
         has_column_(column_ < columns(level)),
+        least_pivot_(level.closes ? half_the_digits<RealOf<T>> : 0),
         ring_(memory + (1 + seam_) * pitch_),
         own_(memory + (has_column_ ? column_ : 0) * pitch_),
         place_(column_ - 1 - seam_) {
@@ -66,7 +67,7 @@ class Front {
     if (has_column_) {
       const T entry = place_ == window_ ? T{} : own_[pivot];
       is_sound_ &= column_ == 0 || magnitude(entry) <= most_entry;
-      is_sound_ &= place_ != 0 || magnitude(entry) > half_the_digits<RealOf<T>>;
+      is_sound_ &= place_ != 0 || magnitude(entry) > least_pivot_;
       if (place_ != 0) subtract(leading, rows, pivot, entry * inverse, kept);
     }
     leading_ = leading_ == window_ ? 0 : leading_ + 1;
@@ -143,6 +144,7 @@ class Front {
 
   int seam_, window_, pitch_, column_;
   bool has_column_, is_sound_ = true;
+  RealOf<T> least_pivot_;  // Before the last level, a small one is only chance.
   T *ring_, *own_;
   int place_;        // Of this column after the pivot's, or negative if it is not in the ring.
   int leading_ = 0;  // The pivot's column in the ring.

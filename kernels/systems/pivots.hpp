@@ -36,20 +36,23 @@ class Promotion {
   using Real = RealOf<T>;
 
   /// An entry that this elimination leaves to another.
-  PORTABLE void bound(T entry) { largest_ = std::fmax(largest_, magnitude(entry)); }
+  PORTABLE void bound(T entry) {
+    largest_ = std::fmax(largest_, magnitude(entry));
+    norm_ += magnitude(entry);
+  }
   PORTABLE void add(T entry) {
     bound(entry);
     sum_ = sum_ + entry;
   }
 
-  /// Rows arrive with entries below 2. Where they add up to zero, the sum is the last pivot that
-  /// shows a singular matrix, and doubling would hide it under its own rounding errors.
+  /// Rows arrive with a norm below 2, and must not grow far past that. Where their entries add up
+  /// to zero, the sum is the last pivot that shows a singular matrix, and doubling would hide that.
   PORTABLE Real factor() const {
-    return largest_ < 2 && magnitude(sum_) > half_the_digits<Real> ? 2 : 1;
+    return largest_ < 2 && norm_ - largest_ < 2 && magnitude(sum_) > half_the_digits<Real> ? 2 : 1;
   }
 
  private:
-  Real largest_ = 0;
+  Real largest_ = 0, norm_ = 0;
   T sum_{};
 };
 
