@@ -3,6 +3,7 @@
 #include <atomic>
 #include <future>
 #include <mutex>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -23,6 +24,20 @@
 #include "reports/sentences.hpp"
 
 namespace solverbench {
+namespace {
+
+/// Two workers that keep waiting for the GPU would only wait for each other's time slices. A large
+/// case that is only queued spends most of its time on the host, where it is made and judged.
+enum class Lane { cpu, gpu, large_on_gpu };
+
+Lane lane_of(const Case& id, const Description& solver) {
+  constexpr double large = 1 << 14;
+  if (solver.device == Processor::cpu) return Lane::cpu;
+  const bool waits = solver.blocking.contains(Phase::solve);
+  return !waits && id.problem.shape.unknowns() >= large ? Lane::large_on_gpu : Lane::gpu;
+}
+
+}  // namespace
 
 Runner::Runner(const RunOptions& options, const Catalog& catalog, std::vector<Case> plan,
                Supervisor& supervisor, const ExpectedFaults& expected, Context context,
@@ -119,12 +134,15 @@ Record Runner::run(Supervisor& supervisor, const Case& id, bool timed,
 
 void Runner::run_cases(ReportWriter& writer) {
   Progress progress(std::ssize(plan_), options_.settings.timed);
+  std::vector<Lane> lanes(plan_.size());
+  std::ranges::transform(plan_, lanes.begin(),
+                         [&](const Case& id) { return lane_of(id, description_of(id, catalog_)); });
   std::mutex turn;
-  const auto run_on = [&](Supervisor& supervisor, std::optional<Processor> device) {
+  const auto run_on = [&](Supervisor& supervisor, std::optional<Lane> lane) {
     std::unique_lock lock(turn);
     for (std::size_t k = 0; k < plan_.size(); ++k) {
       Record& record = report_.cases[k];
-      if (record.device != device.value_or(record.device)) continue;
+      if (lane && lanes[k] != lane) continue;
       if (record.status() != Status::skipped) {
         progress.skip();
         continue;
@@ -139,13 +157,10 @@ void Runner::run_cases(ReportWriter& writer) {
       progress.finished(record);
     }
   };
-  const auto cases_on_cpu = std::ranges::count(report_.cases, Processor::cpu, &Record::device);
-  if (!shares_machine() || cases_on_cpu == 0 || cases_on_cpu == std::ssize(plan_))
-    return run_on(supervisor_, std::nullopt);
-  // More workers on the GPU would only wait for each other's time slices.
-  side_by_side(2, [&](Supervisor& own, int lane) {
-    run_on(own, lane == 0 ? Processor::gpu : Processor::cpu);
-  });
+  const std::set<Lane> in_use(lanes.begin(), lanes.end());
+  if (!shares_machine() || in_use.size() < 2) return run_on(supervisor_, std::nullopt);
+  side_by_side(static_cast<int>(in_use.size()),
+               [&](Supervisor& own, int k) { run_on(own, *std::next(in_use.begin(), k)); });
 }
 
 /// A timed case needs the machine to itself, and a plug-in's races show best on all its cores.
