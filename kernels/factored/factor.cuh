@@ -99,6 +99,24 @@ class Factoring {
     return reach;
   }
 
+  /// A probe with one value in each part, once the transfers are known.
+  __device__ void probe() const {
+    typename Table::Carry carry = {};
+    bool is_safe = true;
+#pragma unroll 4
+    for (int number = 0; number < table_.parts(); ++number) {
+      const auto& transfer = table_.part(number).transfer[down];
+      typename Table::Carry next = {};
+      next[Width - 1] = one<T>() * Real(probe_sign(number));
+      for (int k = 0; k < Width * Width; ++k)
+        next[k / Width] =
+            less_product(next[k / Width], transfer[k / Width][k % Width], carry[k % Width]);
+      for (int k = 0; k < Width; ++k) carry[k] = next[k];
+      is_safe &= magnitude(carry[Width - 1]) < largest_probe<Real>;
+    }
+    require_safe(is_safe);
+  }
+
   /// A thread takes a part of a spike, in rounds as in `eliminate`. A large spike would cancel
   /// against the solution of the band.
   template <Direction To>
@@ -278,6 +296,7 @@ __device__ __forceinline__ void make_factors(const SharedMatrix<T, Width>& matri
   __syncthreads();
   if (const auto to = static_cast<Direction>(thread % 2); thread / 2 < table.parts())
     atomicMax(&table.head().reach[to], factoring.reach_from(thread / 2, to));
+  if (thread == factoring_threads / 2) factoring.probe();
   if (table.is_periodic() && thread == factoring_threads - 1) factoring.factor_ring();
   __syncthreads();
   for (int k = thread; k < table.words(); k += blockDim.x) out.word(k) = table.word(k);

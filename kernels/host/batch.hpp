@@ -50,7 +50,7 @@ class Batch {
   }
 
  private:
-  static constexpr Index most_lanes = Sweep<T, 1, Index, false>::most_lanes;
+  static constexpr Index most_lanes = Watch<T, 1>::most_lanes;
 
   struct Worker {
     PivotedLu<T> pivoted;
@@ -132,19 +132,17 @@ class Batch {
     T* const workspace =
         worker.workspace.with_room_for((in_.n + 2 * K) * (share ? 1 : K + 1) * lanes);
     const auto* const factors = share ? worker.factors.with_room_for(in_.n) : nullptr;
-    std::array<RealOf<T>, most_lanes> misses;
-    std::fill_n(misses.begin(), lanes, 0);
+    Watch<T, K> watch(lanes);
     if (are_neighbours) {
-      return solve_interleaved<T, K, share>({workspace, in_.n, lanes, factors, misses.data()},
+      return solve_interleaved<T, K, share>({workspace, in_.n, lanes, factors, &watch},
                                             in_.matrix.row, diagonals(matrix_start(first)),
                                             in_.vectors.row, b() + vector_start(first),
                                             x() + vector_start(first));
     }
     const Lanes<T> added = shifts(first, systems);
-    return solve_group<T, K, share>({workspace, in_.n, {}, factors, misses.data()},
-                                    group(first, systems, in_.matrix), diagonals(0),
-                                    group(first, systems, in_.vectors), b(), x(),
-                                    is_shifted() ? &added : nullptr);
+    return solve_group<T, K, share>(
+        {workspace, in_.n, {}, factors, &watch}, group(first, systems, in_.matrix), diagonals(0),
+        group(first, systems, in_.vectors), b(), x(), is_shifted() ? &added : nullptr);
   }
 
   /// Zero unless the systems are long, contiguous, and too few to fill every thread's lanes.

@@ -14,6 +14,12 @@
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
+/// For a function with such loops, which then uses AVX2 where the CPU has it. It must not throw.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__)
+#define WIDEST_VECTORS [[gnu::flatten, gnu::target_clones("avx2", "default")]]
+#else
+#define WIDEST_VECTORS
+#endif
 /// For a short loop inside one over lanes, which is vectorised only once this is unrolled.
 #define UNROLLED _Pragma("GCC unroll 8")
 
@@ -78,6 +84,12 @@ template <class T>
   const RealOf<T> size = magnitude(diagonal);
   const RealOf<T> grew = loss <= most_growth * size ? 0 : 1;
   return magnitude(inverse_pivot) * size < 1 / half_the_digits<RealOf<T>> ? grew : 1;
+}
+
+/// Likewise, for the value that a probe has in a row.
+template <class T>
+[[gnu::always_inline]] inline RealOf<T> miss_of(T probe) {
+  return magnitude(probe) < largest_probe<RealOf<T>> ? 0 : 1;
 }
 
 /// A tie between two unknowns that is weaker than this changes x by far less than rounding does.

@@ -56,8 +56,9 @@ bool sweep_blocks(Sweep<T, K, Count, share>& sweep, bool is_in_place, const auto
 }
 
 template <class T, int K, bool share>
-bool solve_group(GroupSweep<T, K, share> sweep, const Group<T>& matrices, Diagonals<T, K> diagonals,
-                 const Group<T>& vectors, const T* b, T* x, const Lanes<T>* shifts = nullptr) {
+WIDEST_VECTORS bool solve_group(GroupSweep<T, K, share> sweep, const Group<T>& matrices,
+                                Diagonals<T, K> diagonals, const Group<T>& vectors, const T* b,
+                                T* x, const Lanes<T>* shifts = nullptr) {
   const Index down = vectors.row_stride();
   return sweep_blocks(
       sweep, b == x,
@@ -82,8 +83,9 @@ bool solve_group(GroupSweep<T, K, share> sweep, const Group<T>& matrices, Diagon
 
 /// The lanes are neighbours in memory.
 template <class T, int K, bool share>
-bool solve_interleaved(Sweep<T, K, Index, share> sweep, Index matrix_stride,
-                       Diagonals<T, K> diagonals, Index row_stride, const T* b, T* x) {
+WIDEST_VECTORS bool solve_interleaved(Sweep<T, K, Index, share> sweep, Index matrix_stride,
+                                      Diagonals<T, K> diagonals, Index row_stride, const T* b,
+                                      T* x) {
   const Index ahead = std::max<Index>(1, 32 * line<T> / sweep.lanes);
   const auto prefetch_row = [&](const T* array, Index stride, Index row) {
     if (stride == 1 || row < 0 || row >= sweep.rows) return;

@@ -91,8 +91,8 @@ class Segments {
       T* const workspace = scratch.with_room_for((period_ + K) * (K + 1) * size);
       for (Index group = first; group < end && is_sound; ++group) {
         const Index row = first_row(group * size);
-        std::array<RealOf<T>, size> misses{};
-        if (!solve_group<T, K, false>({workspace, rows_in_each(), {}, nullptr, misses.data(), true},
+        Watch<T, K> watch(size);
+        if (!solve_group<T, K, false>({workspace, rows_in_each(), {}, nullptr, &watch, true},
                                       lanes_, advanced(diagonals, row), lanes_, b + row, x + row))
           is_sound = false;
       }

@@ -30,35 +30,58 @@ template <int K, class T>
   return miss_of(diagonal, loss / K, a[K]);
 }
 
+/// One row of the substitution down. `above(j)` is the result in the row j above.
+template <int K, class T>
+[[gnu::always_inline]] inline T substitute_row(const FactoredRow<T, K>& a, T b, const auto& above) {
+  UNROLLED for (int j = K; j > 0; --j) b -= a[K - j] * above(j);
+  return b * a[K];
+}
+
 /// Returns whether the matrix needed no pivoting.
 template <int K, class T>
 bool factor_matrix(Diagonals<T, K> diagonals, Index rows, Index row_stride,
                    FactoredRow<T, K>* factors) {
   std::array<FactoredRow<T, K>, K> above{};
+  std::array<T, K> probes{};
   for (Index row = 0; row < rows; ++row) {
     FactoredRow<T, K> a{};
     UNROLLED for (int k = 0; k <= 2 * K; ++k) {
       if (row + k >= K && row + k < rows + K) a[k] = diagonals[k][row * row_stride];
     }
+    const T side = a[K] * RealOf<T>(probe_sign(row));
     if (factor_row<K>(a, [&](int j, int k) { return above[j - 1][K + k]; }) > 0) return false;
+    probes[row % K] = substitute_row<K>(a, side, [&](int j) { return probes[(row + K - j) % K]; });
+    if (miss_of(probes[row % K]) > 0) return false;
     UNROLLED for (int j = K - 1; j > 0; --j) above[j] = above[j - 1];
     factors[row] = above[0] = a;
   }
   return true;
 }
 
+/// What the sweep of lanes that have a matrix each has found so far.
+template <class T, int K>
+struct Watch {
+  static constexpr Index most_lanes = 16 * line<T>;
+
+  explicit Watch(Index lanes) {
+    std::fill_n(misses.begin(), lanes, 0);
+    for (auto& row : probes) std::fill_n(row.begin(), lanes, T{});
+  }
+
+  std::array<RealOf<T>, most_lanes> misses;
+  std::array<std::array<T, most_lanes>, K> probes;  ///< A ring of the last rows.
+};
+
 /// The lanes have a matrix each or, if they `share` one, its factors. `Count` is Index, or a
 /// constant where the number of lanes is known.
 template <class T, int K, class Count, bool share>
 struct Sweep {
-  static constexpr Index most_lanes = 16 * line<T>;
-
   /// For each row, and for K more at each end: the forward result, which x replaces, and then U.
   T* workspace;
   Index rows;
   Count lanes;
   const FactoredRow<T, K>* factors = nullptr;
-  RealOf<T>* misses = nullptr;  ///< Of each lane that has a matrix of its own. They start at 0.
+  Watch<T, K>* watch = nullptr;
   /// The rows are part of a longer system, and x beyond their ends is given.
   bool is_inner = false;
   Index first = 0;  ///< The workspace no longer holds the rows before it.
@@ -67,6 +90,7 @@ struct Sweep {
   T* x(Index row) const { return workspace + (row - first + K) * pitch(); }
 
   bool needs_pivoting() const {
+    const auto misses = watch->misses.begin();
     return !share && std::any_of(misses, misses + lanes, [](auto count) { return count > 0; });
   }
 
@@ -76,7 +100,7 @@ struct Sweep {
   /// most `most`. The product of U's entries bounds their influence.
   std::optional<Index> rows_to_fade(Index end, Index most) const {
     const Index count = share ? 1 : Index{lanes};
-    std::array<std::array<RealOf<T>, most_lanes>, K> ties{};
+    std::array<std::array<RealOf<T>, Watch<T, K>::most_lanes>, K> ties{};
     for (auto& row : ties) std::fill_n(row.begin(), count, 1);
     const auto has_faded = [&](const auto& row) {
       return std::all_of(row.begin(), row.begin() + count,
@@ -109,17 +133,21 @@ struct Sweep {
         if (row + k < K || row + k >= rows + K) entries[k] = entries[K];
       }
     }
+    const auto sign = RealOf<T>(probe_sign(row));
+    std::array<T*, K + 1> probes{};  // Of this row, and of those above it.
+    UNROLLED for (int j = 0; j <= K; ++j) probes[j] = watch->probes[(row + K - j) % K].data();
     INDEPENDENT for (Index lane = 0; lane < count; ++lane) {
       FactoredRow<T, K> a = shared;
       if constexpr (!share) {
         UNROLLED for (int k = 0; k <= 2 * K; ++k) a[k] = entries[k][lane];
-        misses[lane] +=
+        const T side = a[K] * sign;
+        const RealOf<T> miss =
             factor_row<K>(a, [&](int j, int k) { return here[k * count + lane - j * step]; });
+        probes[0][lane] = substitute_row<K>(a, side, [&](int j) { return probes[j][lane]; });
+        watch->misses[lane] += miss + miss_of(probes[0][lane]);
         UNROLLED for (int k = 1; k <= K; ++k) here[k * count + lane] = a[K + k];
       }
-      T y = b[lane];
-      UNROLLED for (int j = K; j > 0; --j) y -= a[K - j] * here[lane - j * step];
-      here[lane] = y * a[K];
+      here[lane] = substitute_row<K>(a, b[lane], [&](int j) { return here[lane - j * step]; });
     }
   }
 

@@ -14,6 +14,7 @@ class WideSweep {
   /// Returns false, and writes no x, if a system needs pivoting.
   bool solve(const Group<T>& matrices, const Lanes<T>& shifts, const Group<T>& vectors) {
     const Index pitch = band_.upper + 1;
+    row_number_ = 0;
     // Each row keeps its forward result, which x replaces, and its entries of a unit U.
     Lanes<T>* const kept = scratch_.with_room_for(band_.n * pitch + band_.width());
     Lanes<T>* const a = kept + band_.n * pitch;
@@ -50,24 +51,29 @@ class WideSweep {
     INDEPENDENT for (Index lane = 0; lane < lanes; ++lane) from[lane] -= a[lane] * b[lane];
   }
 
-  bool eliminate(Lanes<T>* a, Lanes<T> y, Index rows_above, Lanes<T>* here) {
+  WIDEST_VECTORS bool eliminate(Lanes<T>* a, Lanes<T> y, Index rows_above, Lanes<T>* here) {
     const Index lower = band_.lower;
     const Index upper = band_.upper;
     const Lanes<T> diagonal = a[lower];
     std::array<RealOf<T>, lanes> loss{};
+    Lanes<T> probe = diagonal;
+    for (T& value : probe) value = value * RealOf<T>(probe_sign(static_cast<Index>(row_number_)));
     for (Index j = rows_above; j > 0; --j) {
       const Lanes<T> factor = a[lower - j];
       const Lanes<T>* const above = here - j * (upper + 1);
       const auto& size = sizes_[(row_number_ - j) % sizes_.size()];
       subtract(y, factor, above[0]);
+      subtract(probe, factor, probes_[(row_number_ - j) % probes_.size()]);
       for (Index k = 1; k <= upper; ++k) subtract(a[lower - j + k], factor, above[k]);
       for (Index lane = 0; lane < lanes; ++lane) loss[lane] += magnitude(factor[lane]) * size[lane];
     }
     Lanes<T> inverse;
+    Lanes<T>& own_probe = probes_[row_number_ % probes_.size()];
     auto& size = sizes_[row_number_++ % sizes_.size()] = {};
     INDEPENDENT for (Index lane = 0; lane < lanes; ++lane) {
       inverse[lane] = reciprocal(a[lower][lane]);
       here[0][lane] = y[lane] * inverse[lane];
+      own_probe[lane] = probe[lane] * inverse[lane];
     }
     for (Index k = 1; k <= upper; ++k) {
       INDEPENDENT for (Index lane = 0; lane < lanes; ++lane) {
@@ -76,8 +82,10 @@ class WideSweep {
       }
     }
     RealOf<T> misses = 0;
-    for (Index lane = 0; lane < lanes; ++lane)
-      misses += miss_of(diagonal[lane], loss[lane] + 0 * size[lane], inverse[lane]);
+    for (Index lane = 0; lane < lanes; ++lane) {
+      misses += miss_of(diagonal[lane], loss[lane] + 0 * size[lane], inverse[lane]) +
+                miss_of(own_probe[lane]);
+    }
     return misses == 0;
   }
 
@@ -86,6 +94,7 @@ class WideSweep {
   Scratch<Lanes<T>> scratch_;
   /// The norms of the last rows of U.
   std::array<std::array<RealOf<T>, lanes>, 2 * SOLVERBENCH_WIDEST_BAND> sizes_;
+  std::array<Lanes<T>, 2 * SOLVERBENCH_WIDEST_BAND> probes_;
   std::size_t row_number_ = 0;
 };
 

@@ -24,6 +24,15 @@ inline constexpr Real unit_roundoff = sizeof(Real) == 4 ? 0x1p-24 : 0x1p-53;
 template <class Real>
 inline constexpr Real half_the_digits = sizeof(Real) == 4 ? 0x1p-12 : 0x1p-26;
 
+/// Without pivoting, the substitution down can enlarge a rounding error at every row, as it does
+/// in a flow against a wall. x is then huge, and a singular matrix does not show. A *probe* finds
+/// that: it is the substitution of a right-hand side as large as the diagonal.
+template <class Real>
+inline constexpr Real largest_probe = 1 / (16 * half_the_digits<Real>);
+
+/// These signs cancel where errors are only passed on, as in Poisson's matrix.
+PORTABLE int probe_sign(Index step) { return step % 4 < 2 ? 1 : -1; }
+
 /// Exchanges can carry one row through a whole matrix, as they do for convection and for waves, and
 /// it would gather a rounding error at each step. So after that many steps the rows in hand are
 /// doubled, and such a row soon wins a pivot.

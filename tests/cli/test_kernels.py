@@ -104,6 +104,14 @@ def test_kept_factors_that_amplify_leave_a_small_residual(bench):
     assert [case["residual_ratio"] < 5 for case in run.cases] == [True] * 4
 
 
+def test_the_default_pivots_where_a_substitution_would_enlarge_its_errors(bench):
+    built("emulated-kernel-tests")
+    solvers = "--filter=^gtsv/(emulated_stable_factored_strided|cpu_gtsv_(strided|interleaved))"
+    shapes = ("--n=237,311,512,755,1000", "--batch=1", "--rhs=1,5", "--type=f32,f64,c64")
+    run = bench.run(plugin("emulated"), "--suite=validate", "--matrix=dorr", solvers, *shapes)
+    assert Counter(case["status"] for case in run.cases) == {"pass": 90}
+
+
 def test_the_largest_nodes_fit_the_least_shared_memory(bench, monkeypatch):
     built("emulated-kernel-tests")
     monkeypatch.setenv("EMULATE_TURING", "1")

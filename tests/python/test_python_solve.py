@@ -174,11 +174,15 @@ def test_a_pressure_equation_needs_no_pinning_but_a_consistent_b(array, dtype, p
         sb.solve_tridiagonal(-1, array(middle), -1, array(b), periodic=periodic)
 
 
-def test_pivoting_finds_that_convection_between_walls_has_no_solution(array):
-    dl, du = np.full(4999, -1.006), np.full(4999, -0.994)
-    d = -(np.r_[0, dl] + np.r_[du, 0])
-    with pytest.raises(sb.SingularMatrixError):
-        sb.solve_tridiagonal(array(dl), array(d), array(du), 1, pivot=True)
+@pytest.mark.parametrize("pivot", [None, True])
+@pytest.mark.parametrize(("lower", "matrices"), [(1, 1), (1, 9), (2, 9), (3, 9)])
+def test_convection_between_walls_has_no_solution_for_a_source(pivot, lower, matrices):
+    diagonals = np.zeros((2 * lower + 1, matrices, 5000))
+    dl, d, du = diagonals[lower - 1 : lower + 2]
+    dl[:, 1:], du[:, :-1] = -1.006, -0.994
+    d[:] = -(dl + du)
+    with pytest.raises(sb.SingularMatrixError, match="9 of the 9"):
+        sb.solve_banded(list(diagonals), np.ones((9, 5000)), lower, pivot=pivot)
 
 
 @pytest.mark.parametrize(("lower", "upper"), [(1, 1), (2, 0), (0, 1), (3, 5), (0, 0)])
