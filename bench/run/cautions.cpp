@@ -78,26 +78,15 @@ class Prober {
 
 }  // namespace
 
-void add_cautions(const Description& solver, const std::vector<Ran>& cases, Company company,
-                  Supervisor& supervisor, const std::function<Status(const Case&)>& run) {
-  const Case* passed = nullptr;  // Its shape serves if the solver takes none of the usual ones.
-  for (const auto& [id, record] : cases) {
-    if (record->result.intermittent == true) return;  // A probe could fail by chance.
-    if (record->status() == Status::pass && (passed == nullptr || passed->problem.shape.n < 16))
-      passed = id;
-  }
-  if (passed == nullptr) return;
-  Prober prober(solver, *passed, supervisor, run);
+std::vector<Caution> find_cautions(const Description& solver, const Case& passed,
+                                   Supervisor& supervisor,
+                                   const std::function<Status(const Case&)>& run) {
+  Prober prober(solver, passed, supervisor, run);
+  std::vector<Caution> found;
   for (const Caution caution : every<Caution>()) {
-    const Company allowed = caution == Caution::device_leak ? Company::none : Company::any;
-    if (allowed != company || !can_have(caution, solver) || !prober.finds(caution)) continue;
-    for (const auto& [id, record] : cases) {
-      std::vector<Caution>& found = record->result.cautions;
-      // A resumed record may have it already.
-      if (record->status() == Status::pass && std::ranges::count(found, caution) == 0)
-        found.push_back(caution);
-    }
+    if (can_have(caution, solver) && prober.finds(caution)) found.push_back(caution);
   }
+  return found;
 }
 
 }  // namespace solverbench

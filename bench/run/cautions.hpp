@@ -2,16 +2,13 @@
 #pragma once
 
 #include "bench/process/supervisor.hpp"
-#include "bench/run/boundary.hpp"
 
 namespace solverbench {
 
-/// The other workers that a probe allows, since the gauge of a GPU's memory would count them.
-enum class Company { any, none };
-
-/// Probes a solver for each such weakness that it could have, and adds those that it shows to its
-/// passing cases. `run` gives the status of a case.
-void add_cautions(const Description& solver, const std::vector<Ran>& cases, Company company,
-                  Supervisor& supervisor, const std::function<Status(const Case&)>& run);
+/// Probes a solver for each weakness that it could have. `passed` is one of its passing cases,
+/// whose shape serves if the solver takes none of the usual ones. `run` gives the status of a case.
+std::vector<Caution> find_cautions(const Description& solver, const Case& passed,
+                                   Supervisor& supervisor,
+                                   const std::function<Status(const Case&)>& run);
 
 }  // namespace solverbench

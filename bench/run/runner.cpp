@@ -1,6 +1,5 @@
 #include "bench/run/runner.hpp"
 
-#include <atomic>
 #include <future>
 #include <mutex>
 #include <set>
@@ -158,27 +157,20 @@ void Runner::run_cases(ReportWriter& writer) {
     }
   };
   const std::set<Lane> in_use(lanes.begin(), lanes.end());
-  if (!shares_machine() || in_use.size() < 2) return run_on(supervisor_, std::nullopt);
-  side_by_side(static_cast<int>(in_use.size()),
-               [&](Supervisor& own, int k) { run_on(own, *std::next(in_use.begin(), k)); });
-}
-
-/// A timed case needs the machine to itself, and a plug-in's races show best on all its cores.
-bool Runner::shares_machine() const {
-  return options_.selection.suite == Suite::validate && options_.settings.plugins.empty() &&
-         report_.context.machine.threads >= 4;
-}
-
-void Runner::side_by_side(int lanes, const std::function<void(Supervisor&, int)>& body) const {
+  // A timed case needs the machine to itself, and a plug-in's races show best on all its cores.
+  const Machine& machine = report_.context.machine;
+  if (options_.selection.suite != Suite::validate || !options_.settings.plugins.empty() ||
+      machine.threads < 4 || in_use.size() < 2)
+    return run_on(supervisor_, std::nullopt);
   Settings share = options_.settings;
-  share.threads = report_.context.machine.threads / lanes;
-  std::vector<std::future<void>> running(lanes);
-  for (int lane = 0; lane < lanes; ++lane) {
-    running[lane] = std::async(std::launch::async, [&, lane] {
+  share.threads = machine.threads / static_cast<int>(in_use.size());
+  std::vector<std::future<void>> running(in_use.size());
+  std::ranges::transform(in_use, running.begin(), [&](Lane lane) {
+    return std::async(std::launch::async, [&, lane] {
       Supervisor own(share);
-      body(own, lane);
+      run_on(own, lane);
     });
-  }
+  });
   for (auto& lane : running) lane.get();
 }
 
@@ -243,21 +235,22 @@ void Runner::investigate() {
   for (const auto& [solver, cases] : solvers) {
     find_boundary(cases, [&](const Case& id) { return run(supervisor_, id, false); });
   }
-  const auto probe = [&](Supervisor& supervisor, const auto& entry, Company company) {
-    add_cautions(*entry.first, entry.second, company, supervisor,
-                 [&](const Case& id) { return solve(supervisor, id, false).verdict.status; });
-  };
-  // Most of the time goes into starting the worker that replaces one with a weakness.
-  const std::vector entries(solvers.begin(), solvers.end());
-  std::atomic<std::size_t> next = 0;
-  const auto take_turns = [&](Supervisor& supervisor, int /*lane*/) {
-    for (std::size_t k = next++; k < entries.size(); k = next++)
-      probe(supervisor, entries[k], Company::any);
-  };
-  constexpr int lanes = 4;
-  shares_machine() && std::ssize(entries) > lanes ? side_by_side(lanes, take_turns)
-                                                  : take_turns(supervisor_, 0);
-  for (const auto& entry : entries) probe(supervisor_, entry, Company::none);
+  for (const auto& [solver, cases] : solvers) {
+    const Case* passed = nullptr;
+    bool is_steady = true;  // Otherwise a probe could fail by chance.
+    for (const auto& [id, record] : cases) {
+      if (record->status() == Status::pass && (passed == nullptr || passed->problem.shape.n < 16))
+        passed = id;
+      is_steady = is_steady && record->result.intermittent != true;
+    }
+    if (passed == nullptr || !is_steady) continue;
+    const std::vector<Caution> cautions =
+        find_cautions(*solver, *passed, supervisor_,
+                      [&](const Case& id) { return solve(supervisor_, id, false).verdict.status; });
+    for (const auto& [id, record] : cases) {
+      if (record->status() == Status::pass) record->result.cautions = cautions;
+    }
+  }
 }
 
 void Runner::remeasure_suspects(const Report& base) {

@@ -40,10 +40,6 @@ class Runner {
   Record run(Supervisor& supervisor, const Case& id, bool timed,
              const std::optional<TimeBudget>& budget = {});
   void repeat_findings();
-  bool shares_machine() const;
-  /// Calls `body(supervisor, lane)` on a thread for each lane, whose worker has a share of the
-  /// cores.
-  void side_by_side(int lanes, const std::function<void(Supervisor&, int)>& body) const;
 
   const RunOptions& options_;
   const Catalog& catalog_;
