@@ -1,5 +1,6 @@
 """The user's terms, the optional libraries, the time budget and narrow storage."""
 
+import itertools
 import json
 import shlex
 import shutil
@@ -64,10 +65,18 @@ def test_the_new_recipes_are_positive_definite(bench, recipe):
 
 @pytest.mark.unsanitized
 def test_a_hopeless_solver_is_stopped_and_names_its_rival(bench, validate):
-    flags = ("--matrix=anisotropic_2d", "--n=200000", "--type=f64", "--max-iterations=1000000")
-    run = bench.run(*flags, "--filter=eigen_(ldlt|bicgstab)", "--tolerance=1e-13")
+    """CG needs n iterations on Poisson's matrix, so it would take minutes even on a fast machine.
+    The unknowns are renumbered, so that the matrix is not banded."""
+    n = 500_000
+    order = [k * 1001 % n + 1 for k in range(n)]
+    entries = [f"{i} {i} 2" for i in order]
+    entries += [f"{max(pair)} {min(pair)} -1" for pair in itertools.pairwise(order)]
+    header = ["%%MatrixMarket matrix coordinate real symmetric", f"{n} {n} {len(entries)}"]
+    (bench.folder / "a.mtx").write_text("\n".join([*header, *entries, ""]))
+    flags = ("--matrix=a.mtx", "--type=f64", "--tolerance=1e-13", f"--max-iterations={10 * n}")
+    run = bench.run(*flags, "--filter=eigen_(ldlt|cg)")
     validate(run.report)
-    assert (run.status, run.statuses()) == (0, {"eigen_ldlt": "pass", "eigen_bicgstab": "skipped"})
+    assert (run.status, run.statuses()) == (0, {"eigen_ldlt": "pass", "eigen_cg": "skipped"})
     assert run.cases[1]["reason"].startswith("slower than eigen_ldlt")
 
 
