@@ -11,8 +11,10 @@
 
 #ifdef __CUDACC__
 #define PORTABLE __device__ __forceinline__
+#define NOT_UNROLLED _Pragma("unroll 1")
 #else
 #define PORTABLE inline
+#define NOT_UNROLLED
 #endif
 
 namespace solverbench::kernels {

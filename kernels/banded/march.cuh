@@ -48,7 +48,7 @@ class March {
     T passed[fields] = {};
     for_each_field([&](int i, int j, int field) { passed[field] = i == j ? one<T>() : T{}; });
     T later[M::seam] = {};
-    bool is_left = false;
+    bool is_left = M::stable && system() < rows_.bundles() && rows_.has_zero_sums_at_ends(system());
     // One loop for both ways, so that the elimination is compiled, and cached, once.
     for (Index step = 0; step < 2 * panels_ - 1; ++step) {
       const Index number = panel_at(step);

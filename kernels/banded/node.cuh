@@ -67,9 +67,11 @@ struct Node {
       value = panel.get(P::remainder_row(i, eliminated), j < seam ? j : eliminated + j);
     });
     store_sides(panel, eliminated);
-    // NaN carries the news to the system's root, through a cluster too.
-    if (M::checked && !panel.is_bounded())
-      for_each_coefficient([](int, int, T& value) { value = one<T>() * NAN; });
+    if (M::checked && !panel.is_bounded()) leave_to_pivoting();
+  }
+  /// NaN carries the news to the system's root, through a cluster too.
+  __device__ __forceinline__ void leave_to_pivoting() const {
+    for_each_coefficient([](int, int, T& value) { value = one<T>() * NAN; });
   }
   template <class P>
   __device__ __forceinline__ void store_sides(const P& panel,

@@ -5,7 +5,7 @@
 
 #include "kernels/number.cuh"
 #include "kernels/systems/job.hpp"
-#include "kernels/systems/pivots.hpp"
+#include "kernels/systems/singular.hpp"
 
 namespace solverbench::kernels {
 
@@ -81,7 +81,8 @@ class Panel {
   /// The last pivots of a system of n rows, with the arguments of `settle_last_pivot`.
   struct LastPivots {
     Index n;
-    Real recent[M::seam], weight[M::seam];
+    Real recent[M::seam];
+    Cancellation<Real> found[M::seam];
   };
 
   /// For the panel that finishes a system. Returns what became of the system's pivots.
@@ -232,8 +233,7 @@ class Panel {
   /// A zero pivot anywhere in the tree reaches the last panel as NaN or infinity. A checked method
   /// leaves a system that may be singular to the stable one.
   __device__ __forceinline__ static int settle(T& pivot, LastPivots& last, int k) {
-    if constexpr (M::stable)
-      return settle_last_pivot(pivot, last.recent[k], last.n, last.weight[k]);
+    if constexpr (M::stable) return settle_last_pivot(pivot, last.recent[k], last.n, last.found[k]);
     const Real least = M::checked ? last.recent[k] / least_cancellation : 0;
     return is_finite(pivot) && magnitude(pivot) > least ? SOLVERBENCH_SOUND
                                                         : SOLVERBENCH_ZERO_PIVOT;

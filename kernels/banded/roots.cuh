@@ -106,12 +106,36 @@ __device__ __forceinline__ void judge_root(const Step<M>& step, const Place& pla
   int finding = top.finding(top.system());
   if constexpr (M::stable) {
     if (finding == SOLVERBENCH_ZERO_PIVOT ||
-        has_no_solution<typename M::Value>(step.systems, system, top.null_term())) {
+        has_no_solution<typename M::Value, M::width>(step.systems, system, top.last_unknowns())) {
       finding = SOLVERBENCH_ZERO_PIVOT;
       top.spoil_root();
     }
   }
   if (place.tile == 0) step.report(system, finding);
+}
+
+/// Whether a checked method holds a system's first leaf, not yet condensed, and finds a zero sum in
+/// it. That spares nearly all matrices the loads of `leave_if_singular`.
+template <class M, class Leaves>
+__device__ __forceinline__ bool begins_with_zero_sum(const typename Leaves::Leaf& leaf,
+                                                     const Place& place) {
+  if constexpr (M::checked && Leaves::are_rows) {
+    const auto held = band_view<M::width>(
+        {Leaves::rows, M::width, M::width, false},
+        [&](Index row, int offset) { return leaf.get(row, row + M::width + offset); });
+    // The first column of a periodic matrix reaches beyond the leaf.
+    return place.tile == 0 && place.part == 0 &&
+           held.zero_sums_at(Leaves::fills_tiles ? 0 : M::width).any();
+  }
+  return false;
+}
+
+/// With a system's first node.
+template <class M>
+__device__ __forceinline__ void leave_if_singular(const Step<M>& step, Index system,
+                                                  const Node<M>& node) {
+  if (matrix_of<typename M::Value>(step.systems, system).zero_sums_at_ends().any())
+    node.leave_to_pivoting();
 }
 
 /// Whether a checked method that takes one pass has failed on a thread's system.

@@ -153,6 +153,17 @@ class Rows {
     }
   }
 
+  /// Of a bundle that exists, and has no corners.
+  __device__ __forceinline__ bool has_zero_sums_at_ends(Index bundle) const {
+    const auto entry_at = [&, start = first_row_of(bundle)](Index row, int offset) {
+      const int k = M::width + offset;
+      return entry(*input(moved(start, row), k), k, shift_for(bundle));
+    };
+    return band_view<M::width>({n(), M::width, M::width, false}, entry_at)
+        .zero_sums_at_ends()
+        .any();
+  }
+
   /// Puts rows into a panel, from its row `first` on. What lies outside the matrix becomes zero,
   /// and the rows past its end become the identity's.
   template <class P, int Count>

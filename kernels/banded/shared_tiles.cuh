@@ -36,8 +36,11 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
   const auto scales = leaves.scales_of(leaf);
   if (tiling.parts == 1 && place.is_active)
     tree.template keep_root_sizes<false>(leaf, place.system);
+  const bool is_suspect = begins_with_zero_sum<M, Leaves>(leaf, place) && !first.is_empty();
   leaf.condense();
   if (place.is_active) tree.at(place.system, place.part).store(leaf);
+  if (is_suspect)
+    leave_if_singular(step, leaves.system_of(place.bundle(tiling), 0), tree.at(place.system, 0));
   tree.merge_to_roots();
   if (step.pass == Pass::whole) {
     close_roots<false>(tiling, place, tree,

@@ -59,8 +59,10 @@ __device__ __forceinline__ void solve_tile(const Leaves& leaves, const Step<M>& 
   if constexpr (Leaves::are_rows) {
     if (tiling.parts == 1 && has_leaf) tree.template keep_root_sizes<false>(leaf, place.system);
   }
+  const bool is_suspect = begins_with_zero_sum<M, Leaves>(leaf, place) && !span.is_empty();
   leaf.condense(hand_on);
   hand_on(interior);
+  if (is_suspect) leave_if_singular(step, place.bundle(tiling), tree.at(place.system, 0));
   tree.merge_to_roots();
   if (step.pass == Pass::whole) {
     close_roots<false>(tiling, place, tree, [&](const Tree<M>& top) {

@@ -116,8 +116,10 @@ class Tree {
       last.recent[k] += magnitude(end().field(M::seam + k));
     root().field(finding_field) = one<T>() * static_cast<Real>(panel.condense_last(last));
 #pragma unroll
-    for (int k = 0; M::stable && k < M::seam; ++k)
-      root().field(weight_fields + k) = one<T>() * last.weight[k];
+    for (int k = 0; M::stable && k < M::seam; ++k) {
+      root().field(column_fields + k) = one<T>() * last.found[k].column;
+      root().field(pivot_fields + k) = one<T>() * last.found[k].pivot;
+    }
     if constexpr (M::shared) {
       end().store_pivot_rows(panel);
       end().store_factors(panel);
@@ -130,13 +132,15 @@ class Tree {
     return static_cast<int>(magnitude(at(system, 0).field(finding_field)));
   }
 
-  /// The argument of `has_no_solution`, once a stable root is solved.
-  __device__ __forceinline__ Real null_term() const {
-    Real sum = 0;
+  /// Once a stable root is solved.
+  __device__ __forceinline__ LastUnknowns<Real> last_unknowns() const {
+    LastUnknowns<Real> last;
 #pragma unroll
-    for (int j = 0; j < M::seam; ++j)
-      sum += magnitude(root().field(weight_fields + in_ring(j))) * magnitude(root().side(j));
-    return sum;
+    for (int j = 0; j < M::seam; ++j) {
+      last.add(magnitude(root().side(j)), {magnitude(root().field(column_fields + in_ring(j))),
+                                           magnitude(root().field(pivot_fields + in_ring(j)))});
+    }
+    return last;
   }
 
   /// Every unknown of the system then becomes NaN.
@@ -176,7 +180,8 @@ class Tree {
  private:
   using Merge = Panel<M, M::seam>;
   /// A root that is solved has no more use for its coefficients.
-  static constexpr int finding_field = M::seam, weight_fields = M::seam + 1;
+  static constexpr int finding_field = M::seam, column_fields = finding_field + 1,
+                       pivot_fields = column_fields + M::seam;
 
   /// Calls `visit(left)` for this thread's share of the pairs of nodes that are `span` apart. The
   /// threads that are at work stay neighbours, so that whole warps rest.

@@ -5,7 +5,7 @@
 #include "kernels/factored/seal.cuh"
 #include "kernels/number.cuh"
 #include "kernels/systems/job.hpp"
-#include "kernels/systems/pivots.hpp"
+#include "kernels/systems/zero_sums.hpp"
 
 namespace solverbench::kernels {
 
@@ -99,22 +99,31 @@ class Factoring {
     return reach;
   }
 
-  /// A probe with one value in each part, once the transfers are known.
-  __device__ void probe() const {
+  /// For a trial right-hand side with one value in each part, once the transfers are known.
+  __device__ void substitute_trial() const {
     typename Table::Carry carry = {};
     bool is_safe = true;
 #pragma unroll 4
     for (int number = 0; number < table_.parts(); ++number) {
       const auto& transfer = table_.part(number).transfer[down];
       typename Table::Carry next = {};
-      next[Width - 1] = one<T>() * Real(probe_sign(number));
+      next[Width - 1] = one<T>() * Real(trial_sign(number));
       for (int k = 0; k < Width * Width; ++k)
         next[k / Width] =
             less_product(next[k / Width], transfer[k / Width][k % Width], carry[k % Width]);
       for (int k = 0; k < Width; ++k) carry[k] = next[k];
-      is_safe &= magnitude(carry[Width - 1]) < largest_probe<Real>;
+      is_safe &= magnitude(carry[Width - 1]) < largest_trial<Real>;
     }
     require_safe(is_safe);
+  }
+
+  __device__ void test_zero_sums(const SharedMatrix<T, Width>& matrix) const {
+    const auto given = band_view<Width>(
+        {matrix.n, Width, Width, table_.is_periodic()}, [&](Index row, int offset) {
+          const T* const diagonal = matrix.diagonals[Width + offset];
+          return diagonal == nullptr ? T{} : diagonal[row * matrix.row_stride];
+        });
+    require_safe(!given.zero_sums_at_ends().any());
   }
 
   /// A thread takes a part of a spike, in rounds as in `eliminate`. A large spike would cancel
@@ -296,7 +305,8 @@ __device__ __forceinline__ void make_factors(const SharedMatrix<T, Width>& matri
   __syncthreads();
   if (const auto to = static_cast<Direction>(thread % 2); thread / 2 < table.parts())
     atomicMax(&table.head().reach[to], factoring.reach_from(thread / 2, to));
-  if (thread == factoring_threads / 2) factoring.probe();
+  if (thread == factoring_threads / 2) factoring.substitute_trial();
+  if (thread == factoring_threads / 2 + warp_size) factoring.test_zero_sums(matrix);
   if (table.is_periodic() && thread == factoring_threads - 1) factoring.factor_ring();
   __syncthreads();
   for (int k = thread; k < table.words(); k += blockDim.x) out.word(k) = table.word(k);

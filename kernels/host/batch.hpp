@@ -109,7 +109,39 @@ class Batch {
     }
   }
 
+  /// A test of the first rows alone, in a loop without branches. It spares short systems the cost
+  /// of `may_be_singular`.
+  bool any_begins_with_zero_sums(Index systems, const auto& start_of_lane) const {
+    const Diagonals<T, K> all = diagonals(0);
+    const Index row_stride = in_.matrix.row;
+    int found = 0;
+    for (Index lane = 0; lane < systems; ++lane) {
+      const auto entry = [&, start = start_of_lane(lane)](Index row, int offset) {
+        return all[K + offset][start + row * row_stride];
+      };
+      const ZeroSums first = band_view<K>({K + 1, K, K, false}, entry).zero_sums_at(0);
+      found += int{first.rows} + int{first.columns};
+    }
+    return found > 0;
+  }
+
+  bool may_be_singular(Index first, Index systems) const {
+    if (shares_) systems = 1;
+    if (K > 0 && in_.n > K && !is_shifted()) {
+      const auto neighbour = [start = matrix_start(first)](Index lane) { return start + lane; };
+      const auto any_lane = [&](Index lane) { return matrix_start(first + lane); };
+      if (!(is_interleaved_ ? any_begins_with_zero_sums(systems, neighbour)
+                            : any_begins_with_zero_sums(systems, any_lane)))
+        return false;
+    }
+    for (Index system = first; system < first + systems; ++system) {
+      if (matrix_of<T, K>(in_, system).zero_sums_at_ends().any()) return true;
+    }
+    return false;
+  }
+
   bool attempt(Worker& worker, Index first, Index systems) const {
+    if (may_be_singular(first, systems)) return false;
     if constexpr (K == 0) {
       return !shares_ && 2 * systems > line<T> &&
              worker.wide.solve(group(first, systems, in_.matrix), shifts(first, systems),

@@ -86,10 +86,10 @@ template <class T>
   return magnitude(inverse_pivot) * size < 1 / half_the_digits<RealOf<T>> ? grew : 1;
 }
 
-/// Likewise, for the value that a probe has in a row.
+/// Likewise, for what forward substitution makes of the trial right-hand side in a row.
 template <class T>
-[[gnu::always_inline]] inline RealOf<T> miss_of(T probe) {
-  return magnitude(probe) < largest_probe<RealOf<T>> ? 0 : 1;
+[[gnu::always_inline]] inline RealOf<T> miss_of(T trial) {
+  return magnitude(trial) < largest_trial<RealOf<T>> ? 0 : 1;
 }
 
 /// A tie between two unknowns that is weaker than this changes x by far less than rounding does.

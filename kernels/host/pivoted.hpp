@@ -9,6 +9,7 @@
 
 #include "kernels/host/lanes.hpp"
 #include "kernels/host/plain_band.hpp"
+#include "kernels/systems/singular.hpp"
 
 namespace solverbench::kernels::host {
 
@@ -44,11 +45,12 @@ class PivotedLu {
     }
     if (finding_ != SOLVERBENCH_ZERO_PIVOT) substitute(y);
     for (Index lane = 0; lane < count; ++lane) {
-      Real null_term = 0;
-      for (const auto& [place, weight] : cancelled_)
-        null_term = std::max(null_term, weight * magnitude(y[place][lane]));
+      LastUnknowns<Real> last;
+      last.add(magnitude(y[band_.n - 1][lane]));
+      for (const auto& [place, cancellation] : cancelled_)
+        last.add(magnitude(y[place][lane]), cancellation);
       const bool fails =
-          finding_ == SOLVERBENCH_ZERO_PIVOT || has_no_solution<T>(in_, first + lane, null_term);
+          finding_ == SOLVERBENCH_ZERO_PIVOT || has_no_solution<T>(in_, first + lane, last);
       for (Index place = 0; fails && place < band_.n; ++place)
         y[place][lane] = one<T>() * std::numeric_limits<Real>::quiet_NaN();
       found(first + lane, fails ? SOLVERBENCH_ZERO_PIVOT : finding_);
@@ -78,6 +80,7 @@ class PivotedLu {
     steps_.resize(band_.n);
     cancelled_.clear();
     finding_ = SOLVERBENCH_SOUND;
+    const bool raises_diagonal = matrix_of<T>(in_, system).zero_sums_at_ends().only_columns();
     for (Index place = 0; place < band_.n; ++place) {
       T* const row = u_ + place * width;
       std::fill_n(row, width, T{});
@@ -89,6 +92,7 @@ class PivotedLu {
         row[slot - outside] += entry;
         size += magnitude(entry) / 2;
       });
+      if (T& diagonal = row[band_.lower - outside]; raises_diagonal) diagonal = raised(diagonal);
       if (!is_finite(size)) finding_ = SOLVERBENCH_ZERO_PIVOT;
       const Real scale = steps_[place].scale = unit_scale(size) / 2;
       for (Index k = 0; k < width; ++k) row[k] = row[k] * scale;
@@ -134,10 +138,10 @@ class PivotedLu {
     Real recent = 0;
     for (Index j = 1; j < width && j <= place; ++j)
       recent = std::max(recent, magnitude(u_[(place - j) * width + j]));
-    Real weight = 0;
-    const int finding = settle_last_pivot(u_[place * width], recent, band_.n, weight);
+    Cancellation<Real> found;
+    const int finding = settle_last_pivot(u_[place * width], recent, band_.n, found);
     if (finding != SOLVERBENCH_SOUND) finding_ = finding;
-    if (weight > 0) cancelled_.emplace_back(place, weight);
+    if (found.column > 0) cancelled_.emplace_back(place, found);
   }
 
   template <class Row>
@@ -172,7 +176,7 @@ class PivotedLu {
   Scratch<T> factors_, sides_;
   T *u_ = nullptr, *l_ = nullptr;  // U has the reciprocals of the pivots.
   std::vector<Step> steps_;
-  std::vector<std::pair<Index, Real>> cancelled_;  // The places of such pivots, and their weights.
+  std::vector<std::pair<Index, Cancellation<Real>>> cancelled_;  // With their places.
   int finding_ = SOLVERBENCH_SOUND;
 };
 

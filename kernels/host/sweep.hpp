@@ -42,16 +42,16 @@ template <int K, class T>
 bool factor_matrix(Diagonals<T, K> diagonals, Index rows, Index row_stride,
                    FactoredRow<T, K>* factors) {
   std::array<FactoredRow<T, K>, K> above{};
-  std::array<T, K> probes{};
+  std::array<T, K> trials{};
   for (Index row = 0; row < rows; ++row) {
     FactoredRow<T, K> a{};
     UNROLLED for (int k = 0; k <= 2 * K; ++k) {
       if (row + k >= K && row + k < rows + K) a[k] = diagonals[k][row * row_stride];
     }
-    const T side = a[K] * RealOf<T>(probe_sign(row));
+    const T side = a[K] * RealOf<T>(trial_sign(row));
     if (factor_row<K>(a, [&](int j, int k) { return above[j - 1][K + k]; }) > 0) return false;
-    probes[row % K] = substitute_row<K>(a, side, [&](int j) { return probes[(row + K - j) % K]; });
-    if (miss_of(probes[row % K]) > 0) return false;
+    trials[row % K] = substitute_row<K>(a, side, [&](int j) { return trials[(row + K - j) % K]; });
+    if (miss_of(trials[row % K]) > 0) return false;
     UNROLLED for (int j = K - 1; j > 0; --j) above[j] = above[j - 1];
     factors[row] = above[0] = a;
   }
@@ -65,11 +65,11 @@ struct Watch {
 
   explicit Watch(Index lanes) {
     std::fill_n(misses.begin(), lanes, 0);
-    for (auto& row : probes) std::fill_n(row.begin(), lanes, T{});
+    for (auto& row : trials) std::fill_n(row.begin(), lanes, T{});
   }
 
   std::array<RealOf<T>, most_lanes> misses;
-  std::array<std::array<T, most_lanes>, K> probes;  ///< A ring of the last rows.
+  std::array<std::array<T, most_lanes>, K> trials;  ///< A ring of the last rows.
 };
 
 /// The lanes have a matrix each or, if they `share` one, its factors. `Count` is Index, or a
@@ -133,9 +133,9 @@ struct Sweep {
         if (row + k < K || row + k >= rows + K) entries[k] = entries[K];
       }
     }
-    const auto sign = RealOf<T>(probe_sign(row));
-    std::array<T*, K + 1> probes{};  // Of this row, and of those above it.
-    UNROLLED for (int j = 0; j <= K; ++j) probes[j] = watch->probes[(row + K - j) % K].data();
+    const auto sign = RealOf<T>(trial_sign(row));
+    std::array<T*, K + 1> trials{};  // Of this row, and of those above it.
+    UNROLLED for (int j = 0; j <= K; ++j) trials[j] = watch->trials[(row + K - j) % K].data();
     INDEPENDENT for (Index lane = 0; lane < count; ++lane) {
       FactoredRow<T, K> a = shared;
       if constexpr (!share) {
@@ -143,8 +143,8 @@ struct Sweep {
         const T side = a[K] * sign;
         const RealOf<T> miss =
             factor_row<K>(a, [&](int j, int k) { return here[k * count + lane - j * step]; });
-        probes[0][lane] = substitute_row<K>(a, side, [&](int j) { return probes[j][lane]; });
-        watch->misses[lane] += miss + miss_of(probes[0][lane]);
+        trials[0][lane] = substitute_row<K>(a, side, [&](int j) { return trials[j][lane]; });
+        watch->misses[lane] += miss + miss_of(trials[0][lane]);
         UNROLLED for (int k = 1; k <= K; ++k) here[k * count + lane] = a[K + k];
       }
       here[lane] = substitute_row<K>(a, b[lane], [&](int j) { return here[lane - j * step]; });

@@ -56,24 +56,24 @@ class WideSweep {
     const Index upper = band_.upper;
     const Lanes<T> diagonal = a[lower];
     std::array<RealOf<T>, lanes> loss{};
-    Lanes<T> probe = diagonal;
-    for (T& value : probe) value = value * RealOf<T>(probe_sign(static_cast<Index>(row_number_)));
+    Lanes<T> trial = diagonal;
+    for (T& value : trial) value = value * RealOf<T>(trial_sign(static_cast<Index>(row_number_)));
     for (Index j = rows_above; j > 0; --j) {
       const Lanes<T> factor = a[lower - j];
       const Lanes<T>* const above = here - j * (upper + 1);
       const auto& size = sizes_[(row_number_ - j) % sizes_.size()];
       subtract(y, factor, above[0]);
-      subtract(probe, factor, probes_[(row_number_ - j) % probes_.size()]);
+      subtract(trial, factor, trials_[(row_number_ - j) % trials_.size()]);
       for (Index k = 1; k <= upper; ++k) subtract(a[lower - j + k], factor, above[k]);
       for (Index lane = 0; lane < lanes; ++lane) loss[lane] += magnitude(factor[lane]) * size[lane];
     }
     Lanes<T> inverse;
-    Lanes<T>& own_probe = probes_[row_number_ % probes_.size()];
+    Lanes<T>& own_trial = trials_[row_number_ % trials_.size()];
     auto& size = sizes_[row_number_++ % sizes_.size()] = {};
     INDEPENDENT for (Index lane = 0; lane < lanes; ++lane) {
       inverse[lane] = reciprocal(a[lower][lane]);
       here[0][lane] = y[lane] * inverse[lane];
-      own_probe[lane] = probe[lane] * inverse[lane];
+      own_trial[lane] = trial[lane] * inverse[lane];
     }
     for (Index k = 1; k <= upper; ++k) {
       INDEPENDENT for (Index lane = 0; lane < lanes; ++lane) {
@@ -84,7 +84,7 @@ class WideSweep {
     RealOf<T> misses = 0;
     for (Index lane = 0; lane < lanes; ++lane) {
       misses += miss_of(diagonal[lane], loss[lane] + 0 * size[lane], inverse[lane]) +
-                miss_of(own_probe[lane]);
+                miss_of(own_trial[lane]);
     }
     return misses == 0;
   }
@@ -94,7 +94,7 @@ class WideSweep {
   Scratch<Lanes<T>> scratch_;
   /// The norms of the last rows of U.
   std::array<std::array<RealOf<T>, lanes>, 2 * SOLVERBENCH_WIDEST_BAND> sizes_;
-  std::array<Lanes<T>, 2 * SOLVERBENCH_WIDEST_BAND> probes_;
+  std::array<Lanes<T>, 2 * SOLVERBENCH_WIDEST_BAND> trials_;
   std::size_t row_number_ = 0;
 };
 

@@ -4,7 +4,7 @@
 
 #include "kernels/number.cuh"
 #include "kernels/systems/job.hpp"
-#include "kernels/systems/pivots.hpp"
+#include "kernels/systems/zero_sums.hpp"
 
 namespace solverbench::kernels {
 
@@ -27,7 +27,8 @@ struct BandFactors {
   __device__ Row* of(Index matrix, bool is_upper) const {
     return rows + (2 * matrix + (is_upper ? 1 : 0)) * n;
   }
-  /// Whether the pivots were sound, and if the systems can be left pending, whether none grew.
+  /// Whether the pivots were sound, and if the systems can be left pending, whether none grew
+  /// and the matrix does not look singular.
   __device__ std::int32_t& is_sound(Index matrix) const {
     return reinterpret_cast<std::int32_t*>(of(matrices, false))[matrix];
   }
@@ -53,7 +54,8 @@ class BandFactoring {
     wait_for_earlier_launch();
     if (pending_.was_skipped()) return;
     load(0, in_.lower);
-    bool is_sound = true;
+    bool is_sound = threadIdx.x != 0 || !pending_.exists() ||
+                    !matrix_of<T>(in_, blockIdx.x * in_.inner).zero_sums_at_ends().any();
     for (Index first = 0; first < in_.n; first += chunk) {
       const auto count = static_cast<int>(min(Index{chunk}, in_.n - first));
       load(first + in_.lower, chunk);

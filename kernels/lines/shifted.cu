@@ -4,7 +4,7 @@
 #include "kernels/banded/narrow_systems.hpp"
 #include "kernels/lines/line_block.cuh"
 #include "kernels/number.cuh"
-#include "kernels/systems/pivots.hpp"
+#include "kernels/systems/singular.hpp"
 
 namespace solverbench::kernels {
 namespace {
@@ -39,9 +39,10 @@ class ShiftedLines {
     const Part& part = shared_memory<Part>()[lines.has_part() ? lines.part() : 0];
     Entry inverses[rows - 1];
     if (lines.part() == 0) finding() = SOLVERBENCH_SOUND;
-    const Real weight = reduce(condense(part, shift, values, inverses));
+    const Cancellation<Real> cancellation = reduce(condense(part, shift, values, inverses));
     if (lines.has_part()) expand(part, values, inverses);
-    if (weight > 0 && lines.has_line()) require_consistent_b(weight);
+    if (pending_.exists() && lines.has_line() && (cancellation.column > 0 || holds_last_pivot()))
+      judge_line(cancellation);
     __syncthreads();
     if (lines.has_line() && lines.part() == 0) report();
     lines.store(staging, values, finding() != SOLVERBENCH_ZERO_PIVOT || !pending_.exists());
@@ -163,31 +164,39 @@ class ShiftedLines {
     *sides() = equation.side;
   }
 
-  /// A last pivot may cancel, as that of a pressure equation's constant mode does. Returns its
-  /// weight.
-  __device__ __forceinline__ Real settle(Equation& equation) const {
+  /// A last pivot may cancel, as that of a pressure equation's constant mode does.
+  __device__ __forceinline__ Cancellation<Real> settle(Equation& equation) const {
     equation.is_bounded &= magnitude(equation.before) + magnitude(equation.after) == 0;
     Entry pivot = equation.own * equation.scale;
-    Real weight = 0;
-    finding() = settle_last_pivot(pivot, equation.recent, systems_.n, weight);
+    Cancellation<Real> found;
+    finding() = settle_last_pivot(pivot, equation.recent, systems_.n, found);
     equation.own = pivot * reciprocal(equation.scale);
-    return weight;
+    return found;
   }
 
-  /// By the thread that has settled the pivot.
-  __device__ __forceinline__ void require_consistent_b(Real weight) const {
+  /// Of the separators that lie within the line, cyclic reduction eliminates this one last.
+  __device__ bool holds_last_pivot() const {
+    return lines.part() + 1 == 1 << (31 - __clz(static_cast<int>(systems_.n) / rows));
+  }
+
+  /// By the thread of a last pivot. A null vector that is not constant is left to pivoting.
+  __device__ __forceinline__ void judge_line(const Cancellation<Real>& found) const {
+    const ZeroSums ends = matrix_of<Entry, 1>(systems_, first_system()).zero_sums_at_ends();
+    if (ends.only_columns()) finding() = SOLVERBENCH_ZERO_PIVOT;
+    if (ends.only_columns() || !(ends.rows || found.column > 0)) return;
 #pragma unroll 1
     for (int k = 0; k < systems_a_line; ++k) {
-      const Real null_term = weight * magnitude(reinterpret_cast<const Entry*>(sides())[k]);
-      if (has_no_solution<Entry>(systems_, first_system() + k, null_term))
+      LastUnknowns<Real> last;
+      last.add(magnitude(reinterpret_cast<const Entry*>(sides())[k]), found);
+      if (has_no_solution<Entry, 1>(systems_, first_system() + k, last))
         finding() = SOLVERBENCH_ZERO_PIVOT;
     }
   }
 
   /// Leaves each separator's unknown in its side. A part that is not sound sends NaN up to the
-  /// root. Returns the weight of the thread's pivot if that has cancelled, and otherwise zero.
-  __device__ __forceinline__ Real reduce(Equation own) const {
-    Real weight = 0;
+  /// root. Returns what became of the thread's pivot.
+  __device__ __forceinline__ Cancellation<Real> reduce(Equation own) const {
+    Cancellation<Real> found;
     const int number = lines.has_part() ? lines.part() + 1 : 0, level = number & -number;
     const auto has_before = [&](int span) { return number > span; };
     const auto has_after = [&](int span) { return number + span <= lines.parts(); };
@@ -195,7 +204,7 @@ class ShiftedLines {
 #pragma unroll 1
     for (;; span *= 2) {
       if (span == level) {
-        if (pending_.exists() && !has_survived(own)) weight = settle(own);
+        if (pending_.exists() && !has_survived(own)) found = settle(own);
         Entry inverse = reciprocal(own.own);
         own.is_bounded &= is_small(own.before * inverse) && is_small(own.after * inverse);
         if (!own.is_bounded && pending_.exists()) inverse = one<Entry>() * NAN;
@@ -228,7 +237,7 @@ class ShiftedLines {
       }
       __syncthreads();
     }
-    return weight;
+    return found;
   }
 
   __device__ __forceinline__ void expand(const Part& part, Values& values,

@@ -4,7 +4,7 @@
 #include "kernels/lines/staging.cuh"
 #include "kernels/number.cuh"
 #include "kernels/systems/job.hpp"
-#include "kernels/systems/pivots.hpp"
+#include "kernels/systems/zero_sums.hpp"
 
 namespace solverbench::kernels {
 namespace {
@@ -113,7 +113,8 @@ class ShortSystems {
       request_row(0, row, row * in_.matrix.row);
   }
 
-  /// Returns whether the pivots were sound, and if it may leave the system, whether none grew.
+  /// Returns whether the pivots were sound, and if it may leave the system, whether none grew and
+  /// the matrix does not look singular.
   __device__ __forceinline__ bool eliminate(int line, T shift) const {
     const T* given[diagonals];
     T* kept[Width + 1];
@@ -123,7 +124,10 @@ class ShortSystems {
       if (k <= Width) kept[k] = computed_now(array(k < Width ? 1 + k : 0, line));
     }
     T above[Width][Width + 1] = {};  // The last rows of U, and then their right-hand sides.
-    bool is_bounded = true;
+    const auto matrix = band_view<Width>({n_, Width, Width, false}, [&](Index row, int offset) {
+      return given[Width + offset][row] + (offset == 0 ? shift : T{});
+    });
+    bool is_bounded = pending_.exists() && !matrix.zero_sums_at_ends().any();
     T product{};
 #pragma unroll 2
     for (int row = 0; row < n_; ++row) {

@@ -3,6 +3,7 @@
 
 #include "kernels/parts/front.cuh"
 #include "kernels/systems/job.hpp"
+#include "kernels/systems/singular.hpp"
 
 namespace solverbench::kernels {
 
@@ -21,7 +22,8 @@ class StagedRows {
         scales_(reinterpret_cast<RealOf<T>*>(memory + (in.lower + in.upper + 2) * pitch)),
         matrix_(start_of(system, in.inner, in.matrix)),
         vectors_(start_of(system, in.inner, in.vectors)),
-        shift_(diagonal_shift<T>(in, system)) {}
+        shift_(diagonal_shift<T>(in, system)),
+        raises_diagonal_(matrix_of<T>(in, system).zero_sums_at_ends().only_columns()) {}
 
   /// What lies outside the matrix becomes zero. Every thread of the block calls it.
   __device__ __forceinline__ void load(Index first) const {
@@ -42,7 +44,9 @@ class StagedRows {
     }
     finish_copies();
     if (threadIdx.x < chunk) {
-      memory_[(1 + in_.lower) * pitch + i] += shift_;
+      T& diagonal = memory_[(1 + in_.lower) * pitch + i];
+      diagonal += shift_;
+      if (raises_diagonal_) diagonal = raised(diagonal);
       RealOf<T> size = 0;
       for (int k = 1; k <= count; ++k) size += magnitude(memory_[k * pitch + i]);
       scales_[i] = unit_scale(size);
@@ -60,6 +64,7 @@ class StagedRows {
   RealOf<T>* scales_;
   Index matrix_, vectors_;
   T shift_;
+  bool raises_diagonal_;
 };
 
 template <class T>

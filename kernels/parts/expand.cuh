@@ -3,6 +3,7 @@
 
 #include "kernels/parts/level.cuh"
 #include "kernels/systems/job.hpp"
+#include "kernels/systems/singular.hpp"
 
 namespace solverbench::kernels {
 
@@ -33,6 +34,11 @@ class Expansion {
     for (Index end = part_.steps; end > 0; end -= warp_size) {
       const Index first = max(Index{0}, end - warp_size);
       substitute(first, static_cast<int>(end - first));
+    }
+    if (level_.closes && threadIdx.x == 0) {
+      LastUnknowns<RealOf<T>> last;
+      last.add(magnitude(found(0)));
+      if (has_no_solution<T>(in_, part_.system, last)) work.left.record(part_.system, true);
     }
     if (level_.nodes == nullptr && in_.zero_pivot != nullptr && part_.number + threadIdx.x == 0)
       in_.zero_pivot[part_.system] = SOLVERBENCH_SOUND;

@@ -45,8 +45,11 @@ class Chunks {
     if (own < present()) {
       const Index whole = segments_.whole_of(system), first = segments_.first_row_of(system);
       starts()[own] = {start_of(whole, in_.inner, in_.matrix) + first * in_.matrix.row,
-                       start_of(whole, in_.inner, in_.vectors) + first * in_.vectors.row, 0,
-                       SOLVERBENCH_SOUND, is_wanted};
+                       start_of(whole, in_.inner, in_.vectors) + first * in_.vectors.row,
+                       {},
+                       SOLVERBENCH_SOUND,
+                       is_wanted,
+                       {}};
     }
     if (__syncthreads_and(!is_wanted)) return;
     eliminate();
@@ -61,9 +64,10 @@ class Chunks {
 
   struct alignas(16) Start {
     Index matrix, vectors;
-    Real weight;  ///< Of a last pivot that cancelled.
+    Cancellation<Real> cancellation;  ///< Of the last pivot.
     int finding;
     bool is_stored;  ///< In place, x may still be another method's b.
+    ZeroSums ends;
   };
 
   __host__ __device__ int rows() const { return 1 << log_rows_; }
@@ -128,6 +132,13 @@ class Chunks {
     }
   }
 
+  /// While the first chunk arrives. A segment's ends are not those of its matrix.
+  __device__ __forceinline__ void examine_ends() const {
+    const int own = threadIdx.x;
+    if ((W::stable || W::checked) && own < present() && segments_.x == nullptr)
+      starts()[own].ends = matrix_of<T>(in_, first_system() + own).zero_sums_at_ends();
+  }
+
   __device__ __forceinline__ void eliminate() const {
     const int own = threadIdx.x / warp_size * W::teams + W::team();
     Elimination<W> elimination(in_.lower, own < present());
@@ -136,12 +147,16 @@ class Chunks {
       for_each_step(chunk, [&](int system, Index step, Slot* slot, Word* /*kept*/) {
         request_row(starts()[system], step, slot[1]);
       });
+      if (chunk == 0) examine_ends();
       finish_copies();
       if (W::stable || in_.shift != nullptr) {
         for_each_step(chunk, [&](int system, Index step, Slot* slot, Word* /*kept*/) {
           if (in_.shift != nullptr && step < in_.n)
             slot[1].value(1 + in_.lower) +=
                 diagonal_shift<T>(in_, segments_.whole_of(first_system() + system));
+          if (T& diagonal = slot[1].value(1 + in_.lower);
+              W::stable && starts()[system].ends.only_columns())
+            diagonal = raised(diagonal);
           if constexpr (W::stable) equilibrate<W>(slot[1]);
         });
         __syncthreads();
@@ -156,7 +171,7 @@ class Chunks {
       __syncthreads();
       keep<false>(chunk);
     }
-    if (W::stable || W::checked) report(own, elimination.settle(in_.n, starts()[own].weight));
+    if (W::stable || W::checked) report(own, elimination.settle(in_.n, starts()[own].cancellation));
     Slot* const last = last_slot_of(own);
     elimination.step(last[1], *last);
     __syncthreads();
@@ -180,7 +195,11 @@ class Chunks {
     const Index system = first_system() + own;
     Start& start = starts()[own];
     T& last = last_slot_of(own)->value(0);
-    if (W::stable && has_no_solution<T>(in_, system, start.weight * magnitude(last))) {
+    LastUnknowns<Real> unknowns;
+    unknowns.add(magnitude(last), start.cancellation);
+    if ((W::checked && start.ends.any()) ||
+        (W::stable && (start.ends.any() || unknowns.terms > 0) &&
+         has_no_solution<T>(in_, system, unknowns))) {
       start.finding = SOLVERBENCH_ZERO_PIVOT;
       last = one<T>() * NAN;
     }

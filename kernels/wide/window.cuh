@@ -9,7 +9,7 @@
 
 #include "kernels/number.cuh"
 #include "kernels/systems/job.hpp"
-#include "kernels/systems/pivots.hpp"
+#include "kernels/systems/singular.hpp"
 
 namespace solverbench::kernels {
 
@@ -124,15 +124,15 @@ class Elimination {
   }
 
   /// Before the last step, when one lane holds the system's last equation and the others hold
-  /// zeros. Returns what became of the pivots that this lane has seen. `weight` is for
+  /// zeros. Returns what became of the pivots that this lane has seen. `found` is for
   /// `settle_last_pivot`.
-  __device__ __forceinline__ int settle(Index n, Real& weight) {
+  __device__ __forceinline__ int settle(Index n, Cancellation<Real>& found) {
     if (!has_system_ || place_ >= lower_) return SOLVERBENCH_SOUND;
     if constexpr (W::checked) {
       const bool is_tiny = magnitude(row_[1]) < half_the_digits<Real> * diagonal_;
       return is_bounded_ && !is_tiny ? SOLVERBENCH_SOUND : SOLVERBENCH_ZERO_PIVOT;
     }
-    return recent_ == 0 ? SOLVERBENCH_SOUND : settle_last_pivot(row_[1], recent_, n, weight);
+    return recent_ == 0 ? SOLVERBENCH_SOUND : settle_last_pivot(row_[1], recent_, n, found);
   }
 
  private:

@@ -174,15 +174,39 @@ def test_a_pressure_equation_needs_no_pinning_but_a_consistent_b(array, dtype, p
         sb.solve_tridiagonal(-1, array(middle), -1, array(b), periodic=periodic)
 
 
-@pytest.mark.parametrize("pivot", [None, True])
-@pytest.mark.parametrize(("lower", "matrices"), [(1, 1), (1, 9), (2, 9), (3, 9)])
-def test_convection_between_walls_has_no_solution_for_a_source(pivot, lower, matrices):
-    diagonals = np.zeros((2 * lower + 1, matrices, 5000))
+@pytest.mark.parametrize("n", [512, 1024])
+@pytest.mark.parametrize("stretch", [0.5, 2.0])
+def test_a_smooth_source_is_consistent_in_single_precision(array, n, stretch):
+    faces = np.tanh(stretch * np.linspace(-1, 1, n + 1))
+    widths, centres = np.diff(faces), (faces[1:] + faces[:-1]) / 2
+    flux = np.r_[0, 1 / np.diff(centres), 0]
+    dl, du = (-flux[:-1] / widths).astype("float32"), (-flux[1:] / widths).astype("float32")
+    wave = np.cos(np.pi * centres / faces[-1])
+    b = (wave - np.average(wave, weights=widths)).astype("float32")
+    matrix = [array(diagonal) for diagonal in (dl, -(dl + du), du)]
+    x = on_host(sb.solve_tridiagonal(*matrix, array(b)))
+    exact = wave * (faces[-1] / np.pi) ** 2
+    assert np.ptp(x - exact) < 0.02 * np.ptp(exact)
+    with pytest.raises(sb.SingularMatrixError):
+        sb.solve_tridiagonal(*matrix, array(b + 0.5))
+
+
+@pytest.mark.parametrize("conservative", [False, True])
+@pytest.mark.parametrize("speed", [-0.02, 0.02])
+@pytest.mark.parametrize(("lower", "matrices"), [(1, 1), (1, 17), (2, 17), (3, 17)])
+@pytest.mark.parametrize("order", "CF")
+def test_convection_between_walls_needs_a_consistent_b(conservative, speed, lower, matrices, order):
+    diagonals = [np.zeros((matrices, 4000), order=order) for _ in range(2 * lower + 1)]
     dl, d, du = diagonals[lower - 1 : lower + 2]
-    dl[:, 1:], du[:, :-1] = -1.006, -0.994
-    d[:] = -(dl + du)
-    with pytest.raises(sb.SingularMatrixError, match="9 of the 9"):
-        sb.solve_banded(list(diagonals), np.ones((9, 5000)), lower, pivot=pivot)
+    dl[:, 1:], du[:, :-1] = -1 - max(speed, 0), -1 + min(speed, 0)
+    d[:] = -(np.roll(dl, -1, 1) + np.roll(du, 1, 1)) if conservative else -(dl + du)
+    (x,) = drawn(1, (17, 4000))
+    b = np.asarray(dl * np.roll(x, 1, 1) + d * x + du * np.roll(x, -1, 1), order=order)
+    for pivot in (None, True):
+        x = sb.solve_banded(diagonals, b, lower, pivot=pivot)
+        sb.assert_solves(tuple(diagonals), b, x, lower=lower)
+        with pytest.raises(sb.SingularMatrixError, match="17 of the 17"):
+            sb.solve_banded(diagonals, b + 1, lower, pivot=pivot)
 
 
 @pytest.mark.parametrize(("lower", "upper"), [(1, 1), (2, 0), (0, 1), (3, 5), (0, 0)])
