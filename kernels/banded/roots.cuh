@@ -105,8 +105,11 @@ __device__ __forceinline__ void judge_root(const Step<M>& step, const Place& pla
   if (system < 0 || step.spares(system)) return;
   int finding = top.finding(top.system());
   if constexpr (M::stable) {
+    using T = typename M::Value;
+    // The whole block waits for these loads, so they are unrolled.
+    const ZeroSums ends = matrix_of<T, M::width>(step.systems, system).zero_sums_at_ends();
     if (finding == SOLVERBENCH_ZERO_PIVOT ||
-        has_no_solution<typename M::Value, M::width>(step.systems, system, top.last_unknowns())) {
+        has_no_solution<T>(step.systems, system, ends, top.last_unknowns())) {
       finding = SOLVERBENCH_ZERO_PIVOT;
       top.spoil_root();
     }

@@ -50,7 +50,7 @@ class PivotedLu {
       for (const auto& [place, cancellation] : cancelled_)
         last.add(magnitude(y[place][lane]), cancellation);
       const bool fails =
-          finding_ == SOLVERBENCH_ZERO_PIVOT || has_no_solution<T>(in_, first + lane, last);
+          finding_ == SOLVERBENCH_ZERO_PIVOT || has_no_solution<T>(in_, first + lane, ends_, last);
       for (Index place = 0; fails && place < band_.n; ++place)
         y[place][lane] = one<T>() * std::numeric_limits<Real>::quiet_NaN();
       found(first + lane, fails ? SOLVERBENCH_ZERO_PIVOT : finding_);
@@ -80,7 +80,7 @@ class PivotedLu {
     steps_.resize(band_.n);
     cancelled_.clear();
     finding_ = SOLVERBENCH_SOUND;
-    const bool raises_diagonal = matrix_of<T>(in_, system).zero_sums_at_ends().only_columns();
+    ends_ = matrix_of<T>(in_, system).zero_sums_at_ends();
     for (Index place = 0; place < band_.n; ++place) {
       T* const row = u_ + place * width;
       std::fill_n(row, width, T{});
@@ -92,7 +92,8 @@ class PivotedLu {
         row[slot - outside] += entry;
         size += magnitude(entry) / 2;
       });
-      if (T& diagonal = row[band_.lower - outside]; raises_diagonal) diagonal = raised(diagonal);
+      if (T& diagonal = row[band_.lower - outside]; ends_.only_columns())
+        diagonal = raised(diagonal);
       if (!is_finite(size)) finding_ = SOLVERBENCH_ZERO_PIVOT;
       const Real scale = steps_[place].scale = unit_scale(size) / 2;
       for (Index k = 0; k < width; ++k) row[k] = row[k] * scale;
@@ -177,6 +178,7 @@ class PivotedLu {
   T *u_ = nullptr, *l_ = nullptr;  // U has the reciprocals of the pivots.
   std::vector<Step> steps_;
   std::vector<std::pair<Index, Cancellation<Real>>> cancelled_;  // With their places.
+  ZeroSums ends_{};
   int finding_ = SOLVERBENCH_SOUND;
 };
 

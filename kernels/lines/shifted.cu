@@ -182,13 +182,11 @@ class ShiftedLines {
   /// By the thread of a last pivot. A null vector that is not constant is left to pivoting.
   __device__ __forceinline__ void judge_line(const Cancellation<Real>& found) const {
     const ZeroSums ends = matrix_of<Entry, 1>(systems_, first_system()).zero_sums_at_ends();
-    if (ends.only_columns()) finding() = SOLVERBENCH_ZERO_PIVOT;
-    if (ends.only_columns() || !(ends.rows || found.column > 0)) return;
 #pragma unroll 1
     for (int k = 0; k < systems_a_line; ++k) {
       LastUnknowns<Real> last;
       last.add(magnitude(reinterpret_cast<const Entry*>(sides())[k]), found);
-      if (has_no_solution<Entry, 1>(systems_, first_system() + k, last))
+      if (ends.only_columns() || has_no_solution<Entry>(systems_, first_system() + k, ends, last))
         finding() = SOLVERBENCH_ZERO_PIVOT;
     }
   }

@@ -116,15 +116,14 @@ PORTABLE Real least_consistent(const RightHandSide<T>& b, Real n, const LastUnkn
 
 /// Whether the matrix is singular, and b is not in its range. That takes two signs: the rounding
 /// errors of the null vector in A·x exceed every entry of b, and a consistent b could not have
-/// added so much of that vector. One thread calls it, before any x is stored.
-template <class T, int Reach = any_reach, class Systems, class Real>
-PORTABLE bool has_no_solution(const Systems& in, Index system, const LastUnknowns<Real>& x) {
+/// added so much of that vector. `ends` is the matrix's `zero_sums_at_ends`. One thread calls it,
+/// before any x is stored.
+template <class T, class Systems, class Real>
+PORTABLE bool has_no_solution(const Systems& in, Index system, ZeroSums ends,
+                              const LastUnknowns<Real>& x) {
   const bool has_small_pivot = x.terms > 0;
-  // Nearly all systems end here, with their whole block waiting, so only these loads are unrolled.
-  if (!has_small_pivot && !matrix_of<T, Reach>(in, system).zero_sums_at(0).any()) return false;
-  const auto matrix = matrix_of<T>(in, system);
-  const ZeroSums ends = matrix.zero_sums_at_ends();
   if (!has_small_pivot && !ends.any()) return false;
+  const auto matrix = matrix_of<T>(in, system);
   const RightHandSide<T> b(in, system);
   const auto n = static_cast<Real>(in.n);
   // A constant null vector gathers the errors of all rows, and on a regular mesh they are alike.

@@ -198,8 +198,7 @@ class Chunks {
     LastUnknowns<Real> unknowns;
     unknowns.add(magnitude(last), start.cancellation);
     if ((W::checked && start.ends.any()) ||
-        (W::stable && (start.ends.any() || unknowns.terms > 0) &&
-         has_no_solution<T>(in_, system, unknowns))) {
+        (W::stable && has_no_solution<T>(in_, system, start.ends, unknowns))) {
       start.finding = SOLVERBENCH_ZERO_PIVOT;
       last = one<T>() * NAN;
     }
