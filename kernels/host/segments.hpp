@@ -79,7 +79,8 @@ class Segments {
   bool solve(Diagonals<T, K> diagonals, const T* b, T* x) {
     std::atomic<bool> is_sound = true;
     const Index groups = count_ / size;
-    share_out(groups, size * block, [&](Index first, Index end) {
+    // Two blocks of each segment are condensed, each with about twice the work of a solve.
+    share_out(groups, 4 * size * block, [&](Index first, Index end) {
       for (Index group = first; group < end && is_sound; ++group) {
         if (!condense(group, diagonals, b)) is_sound = false;
       }

@@ -9,10 +9,10 @@
 
 namespace solverbench::kernels::host {
 
-/// The threads that so many rows of a tridiagonal solve repay waking.
+/// For so many rows of a tridiagonal solve. OpenMP wakes all its threads or none.
 inline Index threads_for(Index rows) {
-  constexpr Index least_each = 8192;
-  return rows < 2 * least_each ? 1 : std::min<Index>(omp_get_max_threads(), rows / least_each);
+  constexpr Index least_to_repay_waking = 16384;
+  return rows < least_to_repay_waking ? 1 : omp_get_max_threads();
 }
 
 /// Calls `body(first, end)` in each thread, for its share of the jobs.
