@@ -99,6 +99,25 @@ Index resident_blocks(Kernel kernel, Grid grid) {
          (grid.cluster > 1 ? grid.cluster : device_attribute(cudaDevAttrMultiProcessorCount));
 }
 
+/// L1 gets what shared memory leaves of a processor's memory, and copies into shared memory wait
+/// there. So this asks only for as many resident blocks as finish the grid in about as few waves.
+template <class Kernel>
+void leave_room_for_l1(Kernel kernel, const Grid& grid) {
+  const auto prefer = [&](Index percent) {
+    check(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                               static_cast<int>(percent)));
+  };
+  prefer(cudaSharedmemCarveoutDefault);
+  const Index processors = capacity_for(kernel).processors;
+  if (grid.blocks <= processors) return;
+  const Index waves = divide_up(grid.blocks, resident_blocks(kernel, grid));
+  const Index bytes =
+      divide_up(grid.blocks, (waves + waves / 4) * processors) *
+      (grid.shared_bytes + device_attribute(cudaDevAttrReservedSharedMemoryPerBlock));
+  prefer(std::min<Index>(
+      100, divide_up(100 * bytes, device_attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor))));
+}
+
 template <class Kernel, class... Arguments>
 void launch(Kernel kernel, const Grid& grid, void* stream, const Arguments&... arguments) {
   with_config(kernel, grid, stream, [&](const cudaLaunchConfig_t& config) {

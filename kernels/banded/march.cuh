@@ -62,6 +62,7 @@ class March {
       Step panel;
       take_over(panel, passed);
       rows_.place(panel, M::seam, given, number == 0, left);
+      if (M::stable) panel.equilibrate(M::seam);
       panel.condense();
       if (step < panels_) pass_on(panel, passed);
       if (M::stable && step < panels_ - 1 && (step + 1) % (promotion_period / Count) == 0)
@@ -195,8 +196,9 @@ class March {
   Pending pending_;
 };
 
+/// Unless told that one block is enough, the assembler may give up speed to save a few registers.
 template <class Marcher>
-__global__ void __launch_bounds__(Marcher::threads)
+__global__ void __launch_bounds__(Marcher::threads, 1)
     march_systems(Marcher march, std::int32_t* zero_pivot) {
   march.solve(zero_pivot);
 }

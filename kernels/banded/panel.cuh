@@ -69,6 +69,21 @@ class Panel {
     return size;
   }
 
+  /// Scales the caller's rows, which begin at `first`, so that pivots are chosen by their size
+  /// within their own rows.
+  __device__ __forceinline__ void equilibrate(int first = 0) {
+#pragma unroll
+    for (int i = first; i < rows; ++i) {
+      Real size = magnitude(value_[i][i]);
+#pragma unroll
+      for (int k = 1; k <= M::seam; ++k) size += magnitude(value_[i][i + k]);
+      const Real scale = unit_scale(size);
+#pragma unroll
+      for (int k = 0; k <= M::seam; ++k) value_[i][i + k] = value_[i][i + k] * scale;
+      side[i] = side[i] * scale;
+    }
+  }
+
   /// Eliminates the interior unknowns. Each one's column is left with the reciprocal of its pivot,
   /// and with the multiples of the pivot's row that the other rows lost. Before unknown K it calls
   /// `at_step(K)`, and the first K + seam rows are then condensed as if the panel ended there.
@@ -96,6 +111,11 @@ class Panel {
   __device__ __forceinline__ bool is_bounded() const { return is_bounded_; }
   /// Of rows that are scaled to about 1.
   __device__ __forceinline__ bool has_small_pivot() const { return has_small_pivot_; }
+
+  __device__ __forceinline__ void spoil() {
+#pragma unroll
+    for (T& value : x) value = one<T>() * NAN;
+  }
 
   /// Does to a new right-hand side what `condense` did to the old one.
   template <int K = 0>

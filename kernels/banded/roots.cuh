@@ -81,7 +81,7 @@ __device__ __forceinline__ void close_roots(const Tiling& tiling, const Place& p
   }
   if (top.holds_root()) solve(top);
   if (tiles == 1) return;
-  if (M::stable) arrive_in_cluster();  // Its roots may have read b, which another block overwrites.
+  if (M::stable) arrive_in_cluster();  // Its roots may have read b, or the first block's nodes.
   top.expand_from_roots();
   wait_for_arrivals();  // Until then, another block may still be reading this one's roots.
   if (!tree.holds_root()) return;
@@ -98,58 +98,6 @@ __device__ Index system_in_tree(const Leaves& leaves, const Tiling& tiling, cons
   return leaves.system_of((place.group << tiling.log_systems) + tree.system(), turn);
 }
 
-/// Once the root of a system, or of −1, is solved for its own right-hand side.
-template <class M>
-__device__ __forceinline__ void judge_root(const Step<M>& step, const Place& place,
-                                           const Tree<M>& top, Index system) {
-  if (system < 0 || step.spares(system)) return;
-  int finding = top.finding(top.system());
-  if constexpr (M::stable) {
-    using T = typename M::Value;
-    // The whole block waits for these loads, so they are unrolled.
-    const ZeroSums ends = matrix_of<T, M::width>(step.systems, system).zero_sums_at_ends();
-    if (finding == SOLVERBENCH_ZERO_PIVOT ||
-        has_no_solution<T>(step.systems, system, ends, top.last_unknowns())) {
-      finding = SOLVERBENCH_ZERO_PIVOT;
-      top.spoil_root();
-    }
-  }
-  if (place.tile == 0) step.report(system, finding);
-}
-
-/// Whether a checked method holds a system's first leaf, not yet condensed, and finds a zero sum in
-/// it. That spares nearly all matrices the loads of `leave_if_singular`.
-template <class M, class Leaves>
-__device__ __forceinline__ bool begins_with_zero_sum(const typename Leaves::Leaf& leaf,
-                                                     const Place& place) {
-  if constexpr (M::checked && Leaves::are_rows) {
-    const auto held = band_view<M::width>(
-        {Leaves::rows, M::width, M::width, false},
-        [&](Index row, int offset) { return leaf.get(row, row + M::width + offset); });
-    // The first column of a periodic matrix reaches beyond the leaf.
-    return place.tile == 0 && place.part == 0 &&
-           held.zero_sums_at(Leaves::fills_tiles ? 0 : M::width).any();
-  }
-  return false;
-}
-
-/// With a system's first node.
-template <class M>
-__device__ __forceinline__ void leave_if_singular(const Step<M>& step, Index system,
-                                                  const Node<M>& node) {
-  if (matrix_of<typename M::Value>(step.systems, system).zero_sums_at_ends().any())
-    node.leave_to_pivoting();
-}
-
-/// Whether a checked method that takes one pass has failed on a thread's system.
-template <class M>
-__device__ __forceinline__ bool is_left_pending(const Step<M>& step, const Place& place,
-                                                const Tree<M>& tree) {
-  if (!M::checked || step.pass != Pass::whole || !place.is_active) return false;
-  const auto tiles = static_cast<int>(step.tiling.tiles);
-  return (tiles > 1 ? tree.next(tiles) : tree).finding(place.system) != SOLVERBENCH_SOUND;
-}
-
 /// The first pass hands a root up to the workspace, and the second takes its two seams from there.
 template <class M, class Leaves>
 __device__ __forceinline__ void exchange_root(const Leaves& leaves, const Step<M>& step,
@@ -162,6 +110,7 @@ __device__ __forceinline__ void exchange_root(const Leaves& leaves, const Step<M
   if (step.pass == Pass::condense) {
     for (int k = 0; k < M::seam + node.coefficient_fields; ++k)
       node.field(k) = k < M::seam ? tree.root().side(k) : tree.root().field(k);
+    if (M::stable && place.tile == 0) node.set_suspect(tree.root().is_suspect());
     return;
   }
   for (int i = 0; i < M::seam; ++i) {

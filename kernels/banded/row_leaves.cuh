@@ -112,6 +112,17 @@ class RowLeaves : public Rows<M> {
                 Periodic && span.rows > 0 ? Count + M::width : span.rows - first);
   }
 
+  /// Whether a matrix may have zero sums, judged by its first leaf as it was loaded. That spares
+  /// nearly all matrices the loads of a full test.
+  __device__ __forceinline__ bool is_suspect(const Leaf& leaf, const Span& /*span*/) const {
+    const auto held = band_view<M::width>(
+        {Count, M::width, M::width, false},
+        [&](Index row, int offset) { return leaf.get(row, row + M::width + offset); });
+    if (!Periodic) return held.zero_sums_at(0).any();
+    // The first column of a periodic matrix reaches beyond the leaf.
+    return this->n() <= M::seam || held.zero_sums_at(M::width).any();
+  }
+
   __device__ __forceinline__ void store(const Leaf& leaf, const Tiling& tiling, const Place& place,
                                         const Span& span) const {
     if (tiling.interleaved) return store_directly(leaf, span);

@@ -186,7 +186,6 @@ class Rows {
         if (begin_system) rows[i][k] = {};
       }
       if (M::shared) rows[i][diagonals] = one<T>();
-      if (M::stable) equilibrate(rows[i]);
 #pragma unroll
       for (int k = 0; k < diagonals; ++k) panel.set(first + i, first + i + k, rows[i][k]);
       panel.side[first + i] = rows[i][diagonals];
@@ -211,16 +210,6 @@ class Rows {
     const Index far = bundle < side_by_side ? 0 : bundle / side_by_side;
     const Index near = bundle - far * side_by_side;
     return is_turned ? InBatch{far, near} : InBatch{near, far};
-  }
-
-  /// So that pivots are chosen by their size within their own rows.
-  __device__ __forceinline__ static void equilibrate(Row& row) {
-    auto size = magnitude(row[0]);
-#pragma unroll
-    for (int k = 1; k < diagonals; ++k) size += magnitude(row[k]);
-    const auto scale = unit_scale(size);
-#pragma unroll
-    for (T& value : row) value = value * scale;
   }
 
   NarrowSystems in_;   // With its strides in bytes.

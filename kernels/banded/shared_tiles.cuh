@@ -2,7 +2,7 @@
 // sides in rounds: through the leaves one after another, and through the tree together.
 #pragma once
 
-#include "kernels/banded/roots.cuh"
+#include "kernels/banded/judge.cuh"
 #include "kernels/banded/shared_leaves.cuh"
 
 namespace solverbench::kernels {
@@ -33,10 +33,11 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
   typename Leaves::Leaf leaf;
   leaves.load(leaf, tiling, place, first);
   for_each_column(0, request);
+  if constexpr (M::stable) examine_and_scale(leaves, leaf, first, place, tree);
   const auto scales = leaves.scales_of(leaf);
   if (tiling.parts == 1 && place.is_active)
     tree.template keep_root_sizes<false>(leaf, place.system);
-  const bool is_suspect = begins_with_zero_sum<M, Leaves>(leaf, place) && !first.is_empty();
+  const bool is_suspect = M::checked && begins_suspect_matrix(leaves, leaf, first, place);
   leaf.condense();
   if (place.is_active) tree.at(place.system, place.part).store(leaf);
   if (is_suspect)
@@ -62,8 +63,9 @@ __global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
     if (step.pass == Pass::whole) {
       close_roots<true>(tiling, place, sides, [&](const Tree<M>& top) {
         top.replay_root();
-        judge_root(step, place, top,
-                   system_in_tree(leaves, tiling, place, sides, turn + sides.column()));
+        const Index system = system_in_tree(leaves, tiling, place, sides, turn + sides.column());
+        if (judge_root(step, place, tree, top, system))
+          refuse_if_unsolvable(step, place, top, system);
       });
     } else {
       exchange_root(leaves, step, place, sides, turn + sides.column());

@@ -1,7 +1,7 @@
 // The banded kernel: load, condense, merge, find the roots' seams, expand, store.
 #pragma once
 
-#include "kernels/banded/roots.cuh"
+#include "kernels/banded/judge.cuh"
 
 namespace solverbench::kernels {
 
@@ -54,30 +54,35 @@ __device__ __forceinline__ void solve_tile(const Leaves& leaves, const Step<M>& 
   };
 
   leaves.load(leaf, tiling, place, span);
+  if constexpr (M::stable) examine_and_scale(leaves, leaf, span, place, tree);
   if (step.ahead.blocks > 0 && turn + step.ahead.blocks < step.blocks())
     leaves.prefetch(tiling, place, span, step.ahead);
   if constexpr (Leaves::are_rows) {
     if (tiling.parts == 1 && has_leaf) tree.template keep_root_sizes<false>(leaf, place.system);
   }
-  const bool is_suspect = begins_with_zero_sum<M, Leaves>(leaf, place) && !span.is_empty();
+  const bool is_suspect = M::checked && begins_suspect_matrix(leaves, leaf, span, place);
   leaf.condense(hand_on);
   hand_on(interior);
   if (is_suspect) leave_if_singular(step, place.bundle(tiling), tree.at(place.system, 0));
   tree.merge_to_roots();
+  bool is_doubtful = false;
   if (step.pass == Pass::whole) {
     close_roots<false>(tiling, place, tree, [&](const Tree<M>& top) {
       top.solve_root(step.systems.n);
-      judge_root(step, place, top, system_in_tree(leaves, tiling, place, tree));
+      is_doubtful = judge_root(step, place, tree, top, system_in_tree(leaves, tiling, place, tree));
+      if (M::stable) top.root().set_suspect(is_doubtful);
     });
   } else if (!try_shortcut(leaves, step, place, tree)) {
     exchange_root(leaves, step, place, tree);
     if (step.pass == Pass::condense) return;
   }
-  tree.expand_from_roots();
+  const bool has_doubts = tree.expand_from_roots(is_doubtful);
   if (is_left_pending(step, place, tree)) span.clear();
   if (has_leaf) tree.at(place.system, place.part).load_seam(leaf, 0);
   take_right_seam(interior);
   leaf.expand(take_right_seam);
+  // Any earlier, this test would take registers that the leaf's factors need.
+  if (has_doubts && finds_no_solution(leaves, step, turn, tree)) leaf.spoil();
   leaves.store(leaf, tiling, place, span);
 }
 

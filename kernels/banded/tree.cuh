@@ -149,6 +149,8 @@ class Tree {
     for (int j = 0; j < M::seam; ++j) root().side(j) = end().side(j) = one<T>() * NAN;
   }
 
+  __device__ bool is_spoiled(int system) const { return !is_finite(at(system, 0).side(0)); }
+
   /// For a new right-hand side, after `solve_root`.
   __device__ __forceinline__ void replay_root() const {
     Merge panel;
@@ -159,9 +161,13 @@ class Tree {
     expand_root(panel);
   }
 
-  /// From the first and last seam of each system to all of them.
-  __device__ __forceinline__ void expand_from_roots() const {
-    __syncthreads();
+  /// From the first and last seam of each system to all of them. With pivoting, its first barrier
+  /// also finds whether any thread of the block has doubts.
+  __device__ __forceinline__ bool expand_from_roots(bool has_doubts = false) const {
+    if constexpr (M::stable)
+      has_doubts = __syncthreads_or(has_doubts) != 0;
+    else
+      __syncthreads();
     for (int span = parts_ > 1 ? 1 << (31 - __clz(parts_ - 1)) : 0; span > 0; span /= 2) {
       for_each_pair(span, [&](int left) {
         const Node<M> middle = at(system(), left + span);
@@ -175,6 +181,7 @@ class Tree {
       });
       __syncthreads();
     }
+    return has_doubts;
   }
 
  private:

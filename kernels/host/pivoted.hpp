@@ -49,8 +49,9 @@ class PivotedLu {
       last.add(magnitude(y[band_.n - 1][lane]));
       for (const auto& [place, cancellation] : cancelled_)
         last.add(magnitude(y[place][lane]), cancellation);
-      const bool fails =
-          finding_ == SOLVERBENCH_ZERO_PIVOT || has_no_solution<T>(in_, first + lane, ends_, last);
+      const bool fails = finding_ == SOLVERBENCH_ZERO_PIVOT ||
+                         has_no_solution(matrix_of<T>(in_, first + lane), ends_,
+                                         RightHandSide<T>(in_, first + lane), last);
       for (Index place = 0; fails && place < band_.n; ++place)
         y[place][lane] = one<T>() * std::numeric_limits<Real>::quiet_NaN();
       found(first + lane, fails ? SOLVERBENCH_ZERO_PIVOT : finding_);

@@ -42,7 +42,7 @@ class ShiftedLines {
     const Cancellation<Real> cancellation = reduce(condense(part, shift, values, inverses));
     if (lines.has_part()) expand(part, values, inverses);
     if (pending_.exists() && lines.has_line() && (cancellation.column > 0 || holds_last_pivot()))
-      judge_line(cancellation);
+      judge_line(shift, cancellation);
     __syncthreads();
     if (lines.has_line() && lines.part() == 0) report();
     lines.store(staging, values, finding() != SOLVERBENCH_ZERO_PIVOT || !pending_.exists());
@@ -180,13 +180,20 @@ class ShiftedLines {
   }
 
   /// By the thread of a last pivot. A null vector that is not constant is left to pivoting.
-  __device__ __forceinline__ void judge_line(const Cancellation<Real>& found) const {
-    const ZeroSums ends = matrix_of<Entry, 1>(systems_, first_system()).zero_sums_at_ends();
+  __device__ __forceinline__ void judge_line(Entry shift, const Cancellation<Real>& found) const {
+    const auto staged = band_view<1>({systems_.n, 1, 1, false}, [&](Index row, int offset) {
+      const Part& part = shared_memory<Part>()[static_cast<unsigned>(row) / rows];
+      const unsigned i = static_cast<unsigned>(row) % rows;
+      return offset < 0 ? part.lower[i] : offset > 0 ? part.upper[i] : part.main[i] + shift;
+    });
+    const ZeroSums ends = staged.zero_sums_at_ends();
+    if (!ends.any() && found.column == 0) return;
 #pragma unroll 1
     for (int k = 0; k < systems_a_line; ++k) {
       LastUnknowns<Real> last;
       last.add(magnitude(reinterpret_cast<const Entry*>(sides())[k]), found);
-      if (ends.only_columns() || has_no_solution<Entry>(systems_, first_system() + k, ends, last))
+      if (ends.only_columns() ||
+          has_no_solution(staged, ends, RightHandSide<Entry>(systems_, first_system() + k), last))
         finding() = SOLVERBENCH_ZERO_PIVOT;
     }
   }

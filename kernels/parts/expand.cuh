@@ -38,8 +38,7 @@ class Expansion {
     if (level_.closes && threadIdx.x == 0) {
       LastUnknowns<RealOf<T>> last;
       last.add(magnitude(found(0)));
-      const ZeroSums ends = matrix_of<T>(in_, part_.system).zero_sums_at_ends();
-      if (has_no_solution<T>(in_, part_.system, ends, last)) work.left.record(part_.system, true);
+      if (has_no_solution<T>(in_, part_.system, last)) work.left.record(part_.system, true);
     }
     if (level_.nodes == nullptr && in_.zero_pivot != nullptr && part_.number + threadIdx.x == 0)
       in_.zero_pivot[part_.system] = SOLVERBENCH_SOUND;

@@ -118,19 +118,24 @@ PORTABLE Real least_consistent(const RightHandSide<T>& b, Real n, const LastUnkn
 /// errors of the null vector in A·x exceed every entry of b, and a consistent b could not have
 /// added so much of that vector. `ends` is the matrix's `zero_sums_at_ends`. One thread calls it,
 /// before any x is stored.
-template <class T, class Systems, class Real>
-PORTABLE bool has_no_solution(const Systems& in, Index system, ZeroSums ends,
+template <class Matrix, class T, class Real>
+PORTABLE bool has_no_solution(const Matrix& matrix, ZeroSums ends, const RightHandSide<T>& b,
                               const LastUnknowns<Real>& x) {
   const bool has_small_pivot = x.terms > 0;
   if (!has_small_pivot && !ends.any()) return false;
-  const auto matrix = matrix_of<T>(in, system);
-  const RightHandSide<T> b(in, system);
-  const auto n = static_cast<Real>(in.n);
+  const auto n = static_cast<Real>(matrix.n());
   // A constant null vector gathers the errors of all rows, and on a regular mesh they are alike.
   const Real error = unit_roundoff<Real> * (ends.rows ? (8 + 2 * n) * x.size : 8 * x.terms);
   if (!ends.only_columns() && b.reaches(matrix, error, least_consistent(b, n, x))) return false;
   if (ends.columns && b.adds_up_to_zero()) return false;
   return (has_small_pivot && !ends.only_columns()) || matrix.has_zero_sums_throughout(ends);
+}
+
+/// For a caller that has not looked at the matrix's ends.
+template <class T, class Systems, class Real>
+PORTABLE bool has_no_solution(const Systems& in, Index system, LastUnknowns<Real> x) {
+  const auto matrix = matrix_of<T>(in, system);
+  return has_no_solution(matrix, matrix.zero_sums_at_ends(), RightHandSide<T>(in, system), x);
 }
 
 }  // namespace solverbench::kernels

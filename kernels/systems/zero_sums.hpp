@@ -50,6 +50,7 @@ class BandView {
 
   PORTABLE BandView(const BandShape& shape, Entry entry) : shape_(shape), entry_(entry) {}
 
+  PORTABLE Index n() const { return shape_.n; }
   PORTABLE RealOf<T> size_of_row(Index i) const { return sums_at(i).row.size; }
 
   PORTABLE ZeroSums zero_sums_at(Index i) const {

@@ -52,6 +52,7 @@ class Chunks {
                        {}};
     }
     if (__syncthreads_and(!is_wanted)) return;
+    if ((W::stable || W::checked) && is_wanted) examine_ends(own);
     eliminate();
     if (is_wanted) judge(own);
     substitute();
@@ -132,11 +133,21 @@ class Chunks {
     }
   }
 
-  /// While the first chunk arrives. A segment's ends are not those of its matrix.
-  __device__ __forceinline__ void examine_ends() const {
-    const int own = threadIdx.x;
-    if ((W::stable || W::checked) && own < present() && segments_.x == nullptr)
-      starts()[own].ends = matrix_of<T>(in_, first_system() + own).zero_sums_at_ends();
+  /// Of a system that is not a segment.
+  template <int Reach = any_reach>
+  __device__ __forceinline__ auto matrix_at(int own) const {
+    return band_view<Reach>(
+        {in_.n, in_.lower, in_.upper, false},
+        [this, system = first_system() + own, start = starts()[own].matrix](Index row, int offset) {
+          return entry_of<T>(in_, system, in_.lower + offset, start + row * in_.matrix.row);
+        });
+  }
+
+  /// The block waits for this, so the first end's loads are unrolled. A segment's ends are not
+  /// those of its matrix.
+  __device__ __forceinline__ void examine_ends(int own) const {
+    if (segments_.x == nullptr && matrix_at<W::lanes>(own).zero_sums_at(0).any())
+      starts()[own].ends = matrix_at(own).zero_sums_at_ends();
   }
 
   __device__ __forceinline__ void eliminate() const {
@@ -147,7 +158,6 @@ class Chunks {
       for_each_step(chunk, [&](int system, Index step, Slot* slot, Word* /*kept*/) {
         request_row(starts()[system], step, slot[1]);
       });
-      if (chunk == 0) examine_ends();
       finish_copies();
       if (W::stable || in_.shift != nullptr) {
         for_each_step(chunk, [&](int system, Index step, Slot* slot, Word* /*kept*/) {
@@ -198,7 +208,8 @@ class Chunks {
     LastUnknowns<Real> unknowns;
     unknowns.add(magnitude(last), start.cancellation);
     if ((W::checked && start.ends.any()) ||
-        (W::stable && has_no_solution<T>(in_, system, start.ends, unknowns))) {
+        (W::stable &&
+         has_no_solution(matrix_at(own), start.ends, RightHandSide<T>(in_, system), unknowns))) {
       start.finding = SOLVERBENCH_ZERO_PIVOT;
       last = one<T>() * NAN;
     }

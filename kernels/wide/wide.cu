@@ -16,7 +16,10 @@ Index run_window(const Job& job, const Segments& segments) {
   const int room = capacity_for(solve_windows<W>).shared_bytes;
   while (Chunks<W>(job, segments, warps, log_rows).grid().shared_bytes > room) --log_rows;
   const Chunks<W> chunks(job, segments, warps, log_rows);
-  if (job.launches) launch(solve_windows<W>, chunks.grid(), job.stream, chunks);
+  if (job.launches) {
+    leave_room_for_l1(solve_windows<W>, chunks.grid());
+    launch(solve_windows<W>, chunks.grid(), job.stream, chunks);
+  }
   return chunks.workspace_bytes();
 }
 

@@ -43,6 +43,7 @@ using std::fabs, std::fma, std::max, std::min;
 
 inline void __syncthreads() { emulator::wait_for_block(); }
 inline int __syncthreads_count(bool holds) { return emulator::count_in_block(holds); }
+inline int __syncthreads_or(bool holds) { return __syncthreads_count(holds) != 0 ? 1 : 0; }
 inline int __syncthreads_and(bool holds) { return __syncthreads_count(!holds) == 0 ? 1 : 0; }
 inline void __syncwarp() { emulator::wait_for_warp(); }
 inline void __nanosleep(unsigned /*time*/) { emulator::give_way(); }
@@ -75,6 +76,9 @@ template <class Kernel>
 Index resident_blocks(Kernel /*kernel*/, const Grid& grid) {
   return grid.cluster > 1 ? grid.cluster : 4;
 }
+
+template <class Kernel>
+void leave_room_for_l1(Kernel /*kernel*/, const Grid& /*grid*/) {}
 
 inline const char* error_text(int /*status*/) { return "an error of the emulator"; }
 
