@@ -12,9 +12,11 @@
 #ifdef __CUDACC__
 #define PORTABLE __device__ __forceinline__
 #define NOT_UNROLLED _Pragma("unroll 1")
+#define UNROLLED_BY_FOUR _Pragma("unroll 4")
 #else
 #define PORTABLE inline
 #define NOT_UNROLLED
+#define UNROLLED_BY_FOUR
 #endif
 
 namespace solverbench::kernels {

@@ -12,17 +12,28 @@ __device__ __forceinline__ bool begins_suspect_matrix(const Leaves& leaves,
                                                       const typename Leaves::Leaf& leaf,
                                                       const typename Leaves::Span& span,
                                                       const Place& place) {
-  return place.tile == 0 && place.part == 0 && !span.is_empty() && leaves.is_suspect(leaf, span);
+  if constexpr (Leaves::are_rows)
+    return place.tile == 0 && place.part == 0 && !span.is_empty() && leaves.is_suspect(leaf);
+  return false;
 }
 
-/// For a stable method, since scaling hides the sums of the columns.
+/// For a stable method. It scales a leaf of rows, and notes what `judge_root` needs of the first
+/// one.
 template <class M, class Leaves>
 __device__ __forceinline__ void examine_and_scale(const Leaves& leaves, typename Leaves::Leaf& leaf,
                                                   const typename Leaves::Span& span,
                                                   const Place& place, const Tree<M>& tree) {
-  const bool is_suspect = begins_suspect_matrix(leaves, leaf, span, place);
-  if (place.is_active && place.part == 0) tree.at(place.system, 0).set_suspect(is_suspect);
-  if constexpr (Leaves::are_rows) leaf.equilibrate();
+  using T = typename M::Value;
+  T first_of_b{};  // A shared matrix's leaf holds no b.
+  if constexpr (Leaves::are_rows) {
+    const bool is_suspect = begins_suspect_matrix(leaves, leaf, span, place);
+    leaf.equilibrate();
+    if (!M::shared) first_of_b = leaf.side[0];
+    if (is_suspect) first_of_b = one<T>() * NAN;
+  } else if (place.part == 0 && !span.is_empty()) {
+    first_of_b = leaves.first_of_b(span);
+  }
+  if (place.is_active && place.part == 0) tree.at(place.system, 0).first_of_b() = first_of_b;
 }
 
 /// For a checked method, with a system's first node.
@@ -62,7 +73,7 @@ __device__ __forceinline__ bool judge_root(const Step<M>& step, const Place& pla
     }
     Node<M> first = tree.root();
     if (step.tiling.tiles > 1) first.first = in_block(first.first, 0);
-    return first.is_suspect() || top.last_unknowns().terms > 0;
+    return !(top.last_unknowns().rounding_error() <= magnitude(first.first_of_b()));
   }
   return false;
 }
@@ -75,18 +86,17 @@ __device__ __forceinline__ void refuse_if_unsolvable(const Step<M>& step, const 
   if (place.tile == 0) step.report(system, SOLVERBENCH_ZERO_PIVOT);
 }
 
-/// Makes that call for the roots that are marked as suspect, and returns whether the thread's
+/// Makes that call in the threads for which it `is_due`, and returns whether the thread's
 /// own system has no solution. Every thread of the cluster calls it.
 template <class M, class Leaves>
 __device__ __forceinline__ bool finds_no_solution(const Leaves& leaves, const Step<M>& step,
-                                                  unsigned turn, const Tree<M>& tree) {
+                                                  unsigned turn, const Tree<M>& tree, bool is_due) {
   const Tiling& tiling = step.tiling;
   const Tree<M> top = top_of(tiling, tree);
   // Keeping the caller's place until now would cost registers.
   const Place place(tiling, step.block(computed_now(static_cast<int>(turn))));
   __syncthreads();  // The first leaf takes its seam from the root.
-  if (top.holds_root() && top.root().is_suspect())
-    refuse_if_unsolvable(step, place, top, system_in_tree(leaves, tiling, place, tree));
+  if (is_due) refuse_if_unsolvable(step, place, top, system_in_tree(leaves, tiling, place, tree));
   tiling.tiles > 1 ? sync_cluster() : __syncthreads();  // Another block's x may be this one's b.
   return place.is_active && top.is_spoiled(place.system);
 }

@@ -20,7 +20,6 @@ struct Node {
       2 * seam * seam - seam * (seam - 1) / 2 + (M::stable ? 1 : -width * width);
   static constexpr int fields =
       seam + std::max(coefficient_fields, pivot_fields + (M::shared ? factor_fields : 0));
-  static constexpr int suspicion_field = seam + coefficient_fields;
 
   T* first;
   Index stride = 1;  ///< Between fields.
@@ -30,10 +29,10 @@ struct Node {
   /// A right-hand side, and in the end a value of the left seam.
   __device__ T& side(int equation) const { return field(sides + equation); }
 
-  /// Whether the matrix may be singular. With pivoting, a tile's first node has that field to
-  /// spare, since it never holds the rows of a merge.
-  __device__ bool is_suspect() const { return magnitude(field(suspicion_field)) != 0; }
-  __device__ void set_suspect(bool is_so) const { field(suspicion_field) = is_so ? one<T>() : T{}; }
+  /// A system's first entry of b, scaled with its row, or NaN if the matrix may have zero sums.
+  /// With pivoting, a tile's first node has that field to spare, since it never holds the rows of a
+  /// merge.
+  __device__ T& first_of_b() const { return field(seam + coefficient_fields); }
 
   /// Calls `visit(equation, unknown, field)` for each coefficient.
   template <class Visit>

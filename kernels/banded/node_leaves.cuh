@@ -52,10 +52,7 @@ class NodeLeaves {
     nodes_.at(span.exists ? span.system : 0, span.exists ? span.number : 0).load(leaf, 0);
   }
 
-  /// What the level below found of a system's first rows.
-  __device__ bool is_suspect(const Leaf& /*leaf*/, const Span& span) const {
-    return M::stable && nodes_.at(span.system, 0).is_suspect();
-  }
+  __device__ T first_of_b(const Span& span) const { return nodes_.at(span.system, 0).first_of_b(); }
 
   __device__ __forceinline__ void store(const Leaf& leaf, const Tiling& /*tiling*/,
                                         const Place& /*place*/, const Span& span) const {

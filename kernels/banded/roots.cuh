@@ -110,7 +110,7 @@ __device__ __forceinline__ void exchange_root(const Leaves& leaves, const Step<M
   if (step.pass == Pass::condense) {
     for (int k = 0; k < M::seam + node.coefficient_fields; ++k)
       node.field(k) = k < M::seam ? tree.root().side(k) : tree.root().field(k);
-    if (M::stable && place.tile == 0) node.set_suspect(tree.root().is_suspect());
+    if (M::stable && place.tile == 0) node.first_of_b() = tree.root().first_of_b();
     return;
   }
   for (int i = 0; i < M::seam; ++i) {

@@ -114,7 +114,7 @@ class RowLeaves : public Rows<M> {
 
   /// Whether a matrix may have zero sums, judged by its first leaf as it was loaded. That spares
   /// nearly all matrices the loads of a full test.
-  __device__ __forceinline__ bool is_suspect(const Leaf& leaf, const Span& /*span*/) const {
+  __device__ __forceinline__ bool is_suspect(const Leaf& leaf) const {
     const auto held = band_view<M::width>(
         {Count, M::width, M::width, false},
         [&](Index row, int offset) { return leaf.get(row, row + M::width + offset); });

@@ -70,7 +70,6 @@ __device__ __forceinline__ void solve_tile(const Leaves& leaves, const Step<M>& 
     close_roots<false>(tiling, place, tree, [&](const Tree<M>& top) {
       top.solve_root(step.systems.n);
       is_doubtful = judge_root(step, place, tree, top, system_in_tree(leaves, tiling, place, tree));
-      if (M::stable) top.root().set_suspect(is_doubtful);
     });
   } else if (!try_shortcut(leaves, step, place, tree)) {
     exchange_root(leaves, step, place, tree);
@@ -82,14 +81,17 @@ __device__ __forceinline__ void solve_tile(const Leaves& leaves, const Step<M>& 
   take_right_seam(interior);
   leaf.expand(take_right_seam);
   // Any earlier, this test would take registers that the leaf's factors need.
-  if (has_doubts && finds_no_solution(leaves, step, turn, tree)) leaf.spoil();
+  if (has_doubts && finds_no_solution(leaves, step, turn, tree, is_doubtful)) leaf.spoil();
   leaves.store(leaf, tiling, place, span);
 }
 
 /// Unless told that one block is enough, the assembler answers the largest panels with the fewest
-/// registers, and the kernel runs fifty times slower.
+/// registers, and the kernel runs fifty times slower. Nodes are small, and two large blocks of them
+/// fit unless the test for a solution is left to take what registers it likes.
 template <class M, class Leaves, int MostThreads>
-__global__ void __launch_bounds__(MostThreads, MostThreads <= 256 ? 1 : 0)
+__global__ void __launch_bounds__(MostThreads, MostThreads <= 256               ? 1
+                                               : M::stable && !Leaves::are_rows ? 2
+                                                                                : 0)
     solve_tiles(const Leaves leaves, const __grid_constant__ Step<M> step) {
   if (!step.begin() || is_finished<Leaves>(step)) return;
   unsigned turn = blockIdx.x;

@@ -51,6 +51,8 @@ struct LastUnknowns {
     terms += cancellation.column * unknown;
     leftover += cancellation.pivot * unknown;
   }
+  /// In A·x. Unless the matrix has zero sums, a b with an entry of that size has a solution.
+  PORTABLE Real rounding_error() const { return 8 * unit_roundoff<Real> * terms; }
 };
 
 /// Where only the columns add up to zero, constant coefficients can make an elimination row by row
@@ -74,6 +76,7 @@ class RightHandSide {
 
   PORTABLE bool adds_up_to_zero() const {
     Sum<T> sum;
+    UNROLLED_BY_FOUR
     for (Index row = 0; row < n_; ++row) sum.add(b_[row * stride_]);
     return sum.is_zero(tolerance());
   }
@@ -125,7 +128,7 @@ PORTABLE bool has_no_solution(const Matrix& matrix, ZeroSums ends, const RightHa
   if (!has_small_pivot && !ends.any()) return false;
   const auto n = static_cast<Real>(matrix.n());
   // A constant null vector gathers the errors of all rows, and on a regular mesh they are alike.
-  const Real error = unit_roundoff<Real> * (ends.rows ? (8 + 2 * n) * x.size : 8 * x.terms);
+  const Real error = ends.rows ? unit_roundoff<Real> * ((8 + 2 * n) * x.size) : x.rounding_error();
   if (!ends.only_columns() && b.reaches(matrix, error, least_consistent(b, n, x))) return false;
   if (ends.columns && b.adds_up_to_zero()) return false;
   return (has_small_pivot && !ends.only_columns()) || matrix.has_zero_sums_throughout(ends);
