@@ -93,8 +93,8 @@ class PivotedLu {
         row[slot - outside] += entry;
         size += magnitude(entry) / 2;
       });
-      if (T& diagonal = row[band_.lower - outside]; ends_.only_columns())
-        diagonal = raised(diagonal);
+      if (T& diagonal = row[band_.lower - outside]; ends_.any())
+        diagonal = perturbed(diagonal, place, in_.lower, ends_);
       if (!is_finite(size)) finding_ = SOLVERBENCH_ZERO_PIVOT;
       const Real scale = steps_[place].scale = unit_scale(size) / 2;
       for (Index k = 0; k < width; ++k) row[k] = row[k] * scale;

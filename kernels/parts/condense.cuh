@@ -23,7 +23,7 @@ class StagedRows {
         matrix_(start_of(system, in.inner, in.matrix)),
         vectors_(start_of(system, in.inner, in.vectors)),
         shift_(diagonal_shift<T>(in, system)),
-        raises_diagonal_(matrix_of<T>(in, system).zero_sums_at_ends().only_columns()) {}
+        ends_(matrix_of<T>(in, system).zero_sums_at_ends()) {}
 
   /// What lies outside the matrix becomes zero. Every thread of the block calls it.
   __device__ __forceinline__ void load(Index first) const {
@@ -46,7 +46,7 @@ class StagedRows {
     if (threadIdx.x < chunk) {
       T& diagonal = memory_[(1 + in_.lower) * pitch + i];
       diagonal += shift_;
-      if (raises_diagonal_) diagonal = raised(diagonal);
+      diagonal = perturbed(diagonal, row, in_.lower, ends_);
       RealOf<T> size = 0;
       for (int k = 1; k <= count; ++k) size += magnitude(memory_[k * pitch + i]);
       scales_[i] = unit_scale(size);
@@ -64,7 +64,7 @@ class StagedRows {
   RealOf<T>* scales_;
   Index matrix_, vectors_;
   T shift_;
-  bool raises_diagonal_;
+  ZeroSums ends_;
 };
 
 template <class T>

@@ -55,12 +55,21 @@ struct LastUnknowns {
   PORTABLE Real rounding_error() const { return 8 * unit_roundoff<Real> * terms; }
 };
 
-/// Where only the columns add up to zero, constant coefficients can make an elimination row by row
-/// exact. The rounding errors of b then grow without bound along the null vector. So those methods
-/// raise each diagonal entry of such a matrix by a rounding error.
+/// With convection, regular coefficients can make an elimination row by row keep its sums at
+/// exactly zero. The rounding errors of b then grow without bound. So those methods change each
+/// diagonal entry of such a matrix by a rounding error.
 template <class T>
-PORTABLE T raised(T diagonal) {
-  return diagonal * (1 + 4 * unit_roundoff<RealOf<T>>);
+PORTABLE T perturbed(T diagonal, Index row, int lower, ZeroSums ends) {
+  using Real = RealOf<T>;
+  if (ends.only_columns()) return diagonal * (1 + 4 * unit_roundoff<Real>);
+  // With zero row sums the errors grow on the way down, and with one subdiagonal pivoting stops
+  // that.
+  if (!ends.only_rows() || lower < 2) return diagonal;
+  // The signs look random, since a bias would hide that b is inconsistent. In single precision a
+  // larger step would too.
+  constexpr Real step = (sizeof(Real) == 4 ? 2 : 8) * unit_roundoff<Real>;
+  const auto bits = static_cast<std::uint32_t>(row);
+  return diagonal * ((bits * bits * 0x9e3779b9U) >> 31 != 0 ? 1 - step : 1 + step);
 }
 
 template <class T>

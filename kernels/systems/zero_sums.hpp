@@ -14,6 +14,7 @@ struct ZeroSums {
   PORTABLE bool any() const { return rows || columns; }
   /// The null vector is then not constant. It may be tiny at the last pivots, and huge elsewhere.
   PORTABLE bool only_columns() const { return columns && !rows; }
+  PORTABLE bool only_rows() const { return rows && !columns; }
   PORTABLE ZeroSums operator&(ZeroSums other) const {
     return {rows && other.rows, columns && other.columns};
   }

@@ -164,9 +164,8 @@ class Chunks {
           if (in_.shift != nullptr && step < in_.n)
             slot[1].value(1 + in_.lower) +=
                 diagonal_shift<T>(in_, segments_.whole_of(first_system() + system));
-          if (T& diagonal = slot[1].value(1 + in_.lower);
-              W::stable && starts()[system].ends.only_columns())
-            diagonal = raised(diagonal);
+          if (T& diagonal = slot[1].value(1 + in_.lower); W::stable && starts()[system].ends.any())
+            diagonal = perturbed(diagonal, step, in_.lower, starts()[system].ends);
           if constexpr (W::stable) equilibrate<W>(slot[1]);
         });
         __syncthreads();

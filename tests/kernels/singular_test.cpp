@@ -127,11 +127,13 @@ void expect_a_solution_or_nan(const Layout& layout, const Band& band, const Term
   if (sharing == Sharing::shifted) solver.with_shift(no_shifts.data());
   const auto x = solved(solver.reporting_to(flags.data()), given.b, sharing == Sharing::factored);
   const auto findings = flags.values();
+  // In a conservation law, a diagonal entry is about half its row.
+  const double norm = 2 * *std::ranges::max_element(one.diagonals[band.lower]);
   for (int64_t system = 0; system < layout.inner; ++system) {
     const auto [residual, size] = given.measure(x, system);
     ASSERT_EQ(findings[system] != SOLVERBENCH_ZERO_PIVOT, given.is_consistent(system)) << system;
     if (given.is_consistent(system)) {
-      ASSERT_LT(residual, 100 * band.lower * std::numeric_limits<T>::epsilon() * size) << system;
+      ASSERT_LT(residual, 16 * std::numeric_limits<T>::epsilon() * norm * size) << system;
       // The part along the null vector must not swamp the rest, which is at most about 2n, or
       // n²/40.
       ASSERT_LT(size, (terms.is_smooth ? 10 * layout.n : 1000) * layout.n) << system;
@@ -220,6 +222,17 @@ TEST_F(SingularSystems, GetASolutionWhereConstantCoefficientsMakeEliminationExac
     const auto [residual, size] =
         given.measure(solved(diagonals.solver(layout, {3, 1}), given.b), 0);
     EXPECT_LT(residual, 1e-10) << n;
+  }
+}
+
+TEST_F(SingularSystems, GetASolutionWhereEliminationKeepsTheRowSumsOfAWideBandAtZero) {
+  for (int64_t n = 1500; n < 4000; n += 37) {
+    const Layout layout = Layout::strided(n, 1);
+    const Pressure<double> given(layout, {3, 3}, {false, {false, 1, -1}});
+    const DeviceDiagonals<double> diagonals(given.diagonals);
+    const auto [residual, size] =
+        given.measure(solved(diagonals.solver(layout, {3, 3}), given.b), 0);
+    EXPECT_LT(residual, 1e-8) << n;
   }
 }
 

@@ -209,6 +209,21 @@ def test_convection_between_walls_needs_a_consistent_b(conservative, speed, lowe
             sb.solve_banded(diagonals, b + 1, lower, pivot=pivot)
 
 
+@pytest.mark.parametrize("width", [2, 3])
+def test_a_wide_stencil_with_constant_convection_gets_a_solution(array, width):
+    n = 1000
+    offsets = range(-width, width + 1)
+    inside = [np.clip(np.arange(n) + k, 0, n - 1) == np.arange(n) + k for k in offsets]
+    diagonals = [np.tile(-1.0 * has_neighbour, (200, 1)) for has_neighbour in inside]
+    diagonals[width - 1] *= 1 + np.linspace(0.5, 3, 200)[:, None]
+    diagonals[width][:] = 0
+    diagonals[width] = -sum(diagonals)
+    (x,) = drawn(1, (200, n))
+    b = sum(diagonal * np.roll(x, -k, 1) for k, diagonal in zip(offsets, diagonals, strict=True))
+    found = on_host(sb.solve_banded([array(diagonal) for diagonal in diagonals], array(b), width))
+    assert np.ptp(found - x, axis=1).max() < 1e-6
+
+
 @pytest.mark.parametrize(("lower", "upper"), [(1, 1), (2, 0), (0, 1), (3, 5), (0, 0)])
 @pytest.mark.parametrize("shape", [(7,), (7, 3), (7, 7), (2, 1)])
 def test_the_call_of_scipy(array, lower, upper, shape):
