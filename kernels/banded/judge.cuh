@@ -59,31 +59,32 @@ __device__ __forceinline__ bool is_left_pending(const Step<M>& step, const Place
 }
 
 /// Once the root of a system, or of −1, is solved for its own right-hand side. Returns whether the
-/// system may be singular, so that `refuse_if_unsolvable` must be called before any x is stored.
+/// system may be singular. `refuse_if_unsolvable` must then be called before any x is stored, and
+/// reports on it instead.
 template <class M>
 __device__ __forceinline__ bool judge_root(const Step<M>& step, const Place& place,
                                            const Tree<M>& tree, const Tree<M>& top, Index system) {
   if (system < 0 || step.spares(system)) return false;
   const int finding = top.finding(top.system());
-  if (place.tile == 0) step.report(system, finding);
   if constexpr (M::stable) {
-    if (finding == SOLVERBENCH_ZERO_PIVOT) {
-      top.spoil_root();
-      return false;
-    }
     Node<M> first = tree.root();
     if (step.tiling.tiles > 1) first.first = in_block(first.first, 0);
-    return !(top.last_unknowns().rounding_error() <= magnitude(first.first_of_b()));
+    if (finding == SOLVERBENCH_ZERO_PIVOT)
+      top.spoil_root();
+    else if (!(top.last_unknowns().rounding_error() <= magnitude(first.first_of_b())))
+      return true;
   }
+  if (place.tile == 0) step.report(system, finding);
   return false;
 }
 
 template <class M>
 __device__ __forceinline__ void refuse_if_unsolvable(const Step<M>& step, const Place& place,
                                                      const Tree<M>& top, Index system) {
-  if (!has_no_solution<typename M::Value>(step.systems, system, top.last_unknowns())) return;
-  top.spoil_root();
-  if (place.tile == 0) step.report(system, SOLVERBENCH_ZERO_PIVOT);
+  const bool fails = has_no_solution<typename M::Value>(step.systems, system, top.last_unknowns());
+  if (fails) top.spoil_root();
+  if (place.tile == 0)
+    step.report(system, fails ? SOLVERBENCH_ZERO_PIVOT : top.finding(top.system()));
 }
 
 /// Makes that call in the threads for which it `is_due`, and returns whether the thread's

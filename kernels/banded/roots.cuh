@@ -43,6 +43,7 @@ struct Step {
     return M::checked && pass == Pass::expand && pending.flags[system] != 0;
   }
 
+  /// Only once in a launch, since Python takes the first finding that arrives as final.
   __device__ __forceinline__ void report(Index system, int finding) const {
     if (M::checked) pending.record(system, finding != SOLVERBENCH_SOUND);
     if (systems.zero_pivot != nullptr) systems.zero_pivot[system] = finding;
