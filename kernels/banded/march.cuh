@@ -62,7 +62,7 @@ class March {
       Step panel;
       take_over(panel, passed);
       rows_.place(panel, M::seam, given, number == 0, left);
-      if (M::stable) panel.equilibrate(M::seam);
+      panel.equilibrate(M::seam);
       panel.condense();
       if (step < panels_) pass_on(panel, passed);
       if (M::stable && step < panels_ - 1 && (step + 1) % (promotion_period / Count) == 0)

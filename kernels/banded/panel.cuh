@@ -73,7 +73,7 @@ class Panel {
   /// within their own rows.
   __device__ __forceinline__ void equilibrate(int first = 0) {
 #pragma unroll
-    for (int i = first; i < rows; ++i) {
+    for (int i = first; M::stable && i < rows; ++i) {
       Real size = magnitude(value_[i][i]);
 #pragma unroll
       for (int k = 1; k <= M::seam; ++k) size += magnitude(value_[i][i + k]);
